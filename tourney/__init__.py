@@ -1,0 +1,1 @@
+"""Events: formats, the director's desk, adjudication and the ladder."""
