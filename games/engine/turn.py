@@ -7,14 +7,15 @@ from .actions import Hop
 from .board import BAR, OFF, Board, all_home
 from .errors import Illegal
 from .match import Match
-from .plays import Dice, Play, Step, Verdict, ordinary_plays, point_name
-from .routes import Routes, Stage, first_stage, next_stages, routes_to
+from .plays import Dice, Play, Step, Verdict, moved, ordinary_plays, point_name
+from .routes import Stage, first_stage, next_stages, routes_to
 from .variant import Route, State, Variant
 
 ALL_DICE = "You must play as many dice as you can, and the larger if only one can be played."
 ENTER_FIRST = "A checker on the bar must enter first."
 NOT_HOME = "You can bear off only when all your checkers are home."
 CLOSED = "That point is closed: two or more opposing checkers hold it."
+STUCK = "No die that is left can move that checker."
 NO_DIE = "No die that is left makes that move."
 
 
@@ -45,13 +46,24 @@ def find_play(match: Match, hops: Sequence[Hop]) -> Play | None:
     raise Illegal(match.rules.variant.restriction if is_ordinary else ALL_DICE)
 
 
-def _why_impossible(board: Board, source: int, target: int) -> str:
-    if not (OFF <= target < source <= BAR):
+def steps_of(board: Board, hops: Sequence[Hop]) -> list[Step]:
+    """A play that is known to be legal, with its hits marked. `die` is the distance moved."""
+    steps = []
+    for source, target in hops:
+        steps.append(Step(source, target, source - target, target != OFF and board.theirs[BAR - target] == 1))
+        board = moved(board, steps[-1])
+    return steps
+
+
+def _why_impossible(board: Board, source: int, target: int | None) -> str:
+    if not OFF <= (target or OFF) < source <= BAR:
         return "Checkers move towards home, from higher points to lower."
     if not board.mine[source]:
         return "You have no checker there."
     if board.mine[BAR] and source != BAR:
         return ENTER_FIRST
+    if target is None:
+        return STUCK
     if target == OFF:
         return NO_DIE if all_home(board.mine) else NOT_HOME
     return CLOSED if board.theirs[BAR - target] > 1 else NO_DIE
@@ -61,11 +73,9 @@ def _why_impossible(board: Board, source: int, target: int) -> str:
 class Node:
     """One stage of a turn. With no `steps` left, it is a finished play."""
 
-    board: Board
+    stage: Stage
     steps: dict[Step, int] = field(default_factory=dict)
     """Each allowed step, to the index of the node that it leads to."""
-    refused: dict[Step, str] = field(default_factory=dict)
-    """Steps that a die would make, to the rule that forbids each."""
     verdict: Verdict | None = None
     runner: int | None = None
 
@@ -76,12 +86,11 @@ def turn_graph(variant: Variant, board: Board, dice: Dice, state: State = None) 
     if not plays:
         return []
     start = first_stage(board, dice)
-    ordinary = ordinary_plays(board, dice)
-    ordinary_routes = routes_to({play.board for play in ordinary}, start)
-    routes: Routes = ordinary_routes if len(plays) == len(ordinary) else routes_to(plays, start)
+    routes = routes_to(plays, start)
     stepwise: set[Route] | None = None
     if variant.restricts_steps:
-        legal = [play.steps for play in variant.stepwise_plays(board, dice, ordinary) if play.board in plays]
+        walked = variant.stepwise_plays(board, dice, ordinary_plays(board, dice))
+        legal = [play.steps for play in walked if play.board in plays]
         stepwise = {route[:length] for route in legal for length in range(1, len(route) + 1)}
 
     nodes: list[Node] = []
@@ -89,19 +98,35 @@ def turn_graph(variant: Variant, board: Board, dice: Dice, state: State = None) 
 
     def visit(stage: Stage, route: Route) -> int:
         # Where the order of steps matters, two routes to one stage are different nodes.
-        key = stage if stepwise is None else route
-        if key not in indexes:
-            indexes[key] = len(nodes)
-            node = Node(stage.board, runner=variant.runner(stage.board, route))
+        index = indexes.setdefault(stage if stepwise is None else route, len(nodes))
+        if index == len(nodes):
+            node = Node(stage, runner=variant.runner(stage.board, route))
             nodes.append(node)
-            for step, after in next_stages(stage):
-                if step in routes[stage] and (stepwise is None or (*route, step) in stepwise):
+            for step, after in routes[stage].items():
+                if stepwise is None or (*route, step) in stepwise:
                     node.steps[step] = visit(after, (*route, step))
-                else:
-                    node.refused[step] = variant.restriction if step in ordinary_routes[stage] else ALL_DICE
             if not node.steps:
                 node.verdict = plays[stage.board].verdict
-        return indexes[key]
+        return index
 
     visit(start, ())
     return nodes
+
+
+def why_refused(match: Match, node: int, source: int, target: int | None) -> str:
+    """The rule that keeps a checker from leaving `source`, or from reaching `target`, at a graph's node."""
+    variant = match.rules.variant
+    nodes = turn_graph(variant, match.board, match.dice, match.state) if match.dice else []
+    if match.dice is None or not 0 <= node < len(nodes):
+        raise Illegal("There is no such play in progress.")
+    stage = nodes[node].stage
+    wanted = [
+        step for step, _ in next_stages(stage) if step.source == source and target in (None, step.target)
+    ]
+    if not wanted:
+        return _why_impossible(stage.board, source, target)
+    if any(step in nodes[node].steps for step in wanted):
+        raise Illegal("That step is allowed.")
+    results = {play.board for play in ordinary_plays(match.board, match.dice)}
+    ordinary = routes_to(results, first_stage(match.board, match.dice))[stage]
+    return variant.restriction if any(step in ordinary for step in wanted) else ALL_DICE

@@ -1,0 +1,27 @@
+import os
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "barpoint.settings")
+pages = get_asgi_application()
+
+# These import models, so Django has to be set up first.
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from django.urls import path, re_path  # noqa: E402
+
+import games.socket  # noqa: E402
+import tourney.routing  # noqa: E402
+
+from .core.live import LiveSocket  # noqa: E402
+from .site.gateway import NoSuchSocket, limit_body  # noqa: E402
+from .site.housekeeping import lifespan  # noqa: E402
+
+sockets = [
+    path("ws/live/<slug:name>/<int:key>/", LiveSocket.as_asgi()),
+    *games.socket.websocket_urlpatterns,
+    *tourney.routing.websocket_urlpatterns,
+    re_path("", NoSuchSocket.as_asgi()),
+]
+application = ProtocolTypeRouter(
+    {"http": limit_body(pages), "websocket": URLRouter(sockets), "lifespan": lifespan}
+)

@@ -1,0 +1,19 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from . import api, views
+
+urlpatterns = [
+    path("signup/", views.sign_up, name="signup"),
+    path("login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("account/", views.account, name="account"),
+    path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
+    path("account/password/", views.PasswordChange.as_view(), name="password_change"),
+    path("reset/", views.PasswordReset.as_view(), name="password_reset"),
+    path("reset/<uidb64>/<token>/", views.PasswordResetConfirm.as_view(), name="password_reset_confirm"),
+    path("first-admin/<code>/", views.claim_admin, name="claim-admin"),
+    path("api/v1/accounts/", api.Accounts.as_view()),
+    path("api/v1/accounts/me/", api.Me.as_view()),
+    path("api/v1/tokens/", api.Tokens.as_view()),
+]

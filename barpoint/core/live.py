@@ -1,0 +1,168 @@
+"""Parts of pages that keep themselves up to date.
+
+An app registers a named fragment, shows it with `{% live "name" key %}` and calls `changed` when it is
+out of date. Each web process renders it once for all its viewers, at most once a second, and sends
+them only the lines that differ. So a fragment must look the same to everyone who may see it.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, ClassVar, NamedTuple
+
+from django.core.exceptions import ObjectDoesNotExist
+
+from .errors import Forbidden, NotFound
+from .models import User
+from .publish import encode, layer, publish
+from .sockets import TRY_AGAIN, Socket
+from .threads import RENDERING
+
+logger = logging.getLogger(__name__)
+
+SHORTEST_GAP = 1.0
+LONGEST_GAP = 20.0
+"""A hint can be lost, so fragments are also rendered this often."""
+REST_PER_RENDERING = 8
+"""A huge fragment is rendered less often, so that it takes a bounded share of a core."""
+
+
+class Fragment(NamedTuple):
+    render: Callable[[int], str]
+    may_see: Callable[[User | None, int], bool] | None
+
+
+_fragments: dict[str, Fragment] = {}
+
+
+def register(
+    name: str, render: Callable[[int], str], *, may_see: Callable[[User | None, int], bool] | None = None
+) -> None:
+    """Without `may_see` the fragment is public."""
+    _fragments[name] = Fragment(render, may_see)
+
+
+def changed(name: str, key: int = 0) -> None:
+    publish(_group(name, key), {})
+
+
+def rendering(name: str, key: int, *, fresh: bool = False) -> str:
+    """The fragment as its viewers now see it, or rendered anew if it has none."""
+    audience = Audience.all.get((name, key))
+    if audience and audience.lines and not fresh:
+        return "\n".join(audience.lines)
+    return _fragments[name].render(key)
+
+
+def patch(old: list[str], new: list[str]) -> list[str | list[int]]:
+    """`new`, as literal lines and `[start, count]` runs copied from `old`."""
+    places = {line: index for index, line in enumerate(old)}
+    parts: list[str | list[int]] = []
+    for line in new:
+        run = parts[-1] if parts else None
+        if isinstance(run, list) and sum(run) < len(old) and old[sum(run)] == line:
+            run[1] += 1
+        else:
+            parts.append([places[line], 1] if line in places else line)
+    return parts
+
+
+def _group(name: str, key: int) -> str:
+    return f"live.{name}.{key}"
+
+
+class Audience:
+    """This process's viewers of one fragment."""
+
+    all: ClassVar[dict[tuple[str, int], "Audience"]] = {}
+
+    def __init__(self, name: str, key: int) -> None:
+        self.name, self.key = name, key
+        self.viewers: set[Socket] = set()
+        self.lines: list[str] = []
+        self._stale = asyncio.Event()
+        self._task = asyncio.create_task(self._serve())
+
+    async def add(self, viewer: Socket) -> None:
+        self.viewers.add(viewer)
+        if self.lines:
+            await viewer.send_json({"type": "patch", "parts": self.lines})
+
+    def remove(self, viewer: Socket) -> None:
+        self.viewers.discard(viewer)
+        if not self.viewers:
+            self._task.cancel()
+            self._retire()
+
+    def _retire(self) -> None:
+        if self.all.get((self.name, self.key)) is self:
+            del self.all[self.name, self.key]
+
+    async def _serve(self) -> None:
+        group, channel, listening = _group(self.name, self.key), "", None
+        try:
+            channel = await layer().new_channel()
+            await layer().group_add(group, channel)
+            listening = asyncio.create_task(self._listen(channel))
+            while True:
+                await self._refresh()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._stale.wait(), LONGEST_GAP)
+        except Exception as error:
+            missing = isinstance(error, ObjectDoesNotExist | NotFound)
+            if not missing:
+                logger.warning("Live fragment %s failed: %r", group, error)
+            self._retire()
+            for viewer in list(self.viewers):
+                await viewer.hang_up(4000 + NotFound.status if missing else TRY_AGAIN)
+        finally:
+            if listening:
+                listening.cancel()
+                with suppress(Exception):
+                    await layer().group_discard(group, channel)
+
+    async def _listen(self, channel: str) -> None:
+        while True:
+            await layer().receive(channel)
+            self._stale.set()
+
+    async def _refresh(self) -> None:
+        self._stale.clear()
+        lines, text, seconds = await RENDERING.run(self._render)
+        if lines != self.lines:
+            self.lines = lines
+            for count, viewer in enumerate(list(self.viewers), 1):
+                await viewer.send_text(text)
+                if count % 25 == 0:
+                    await asyncio.sleep(0)  # Let plays through.
+        await asyncio.sleep(max(SHORTEST_GAP, seconds * REST_PER_RENDERING))
+
+    def _render(self) -> tuple[list[str], str, float]:
+        started = time.thread_time()
+        lines = _fragments[self.name].render(self.key).split("\n")
+        text = encode({"type": "patch", "parts": patch(self.lines, lines)})
+        return lines, text, time.thread_time() - started
+
+
+class LiveSocket(Socket):
+    channel_layer_alias = "none"  # The audience listens once for all its viewers.
+
+    audience: Audience | None = None
+
+    async def opened(self, **route: Any) -> None:
+        name, key = route["name"], route["key"]
+        if name not in _fragments or key >= 2**63:
+            raise NotFound("There is no such live page.")
+        may_see = _fragments[name].may_see
+        if may_see and not await RENDERING.run(may_see, self.user, key):
+            raise Forbidden("This live page is not yours to see.")
+        if (name, key) not in Audience.all:
+            Audience.all[name, key] = Audience(name, key)
+        self.audience = Audience.all[name, key]
+        await self.audience.add(self)
+
+    async def closed(self) -> None:
+        if self.audience:
+            self.audience.remove(self)

@@ -1,0 +1,42 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from .errors import Forbidden, NotFound, Refusal
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "connect-src 'self' ws://{host} wss://{host}; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+class GuardMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        request.get_host()  # Refuses a host that is not ours.
+        # PostgreSQL cannot store or compare a NUL, and no name of ours holds one.
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return JsonResponse({"code": "invalid", "detail": "An address cannot hold a NUL."}, status=400)
+        return None
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        # Older Safari does not count sockets as 'self'. A refused host is not to be repeated.
+        host = request.get_host() if response.status_code != 400 else "localhost"
+        response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY.format(host=host))
+        return response
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """A refused button returns to its page with the reason; anything else gets a page of its own."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refusal):
+            return None
+        back = request.headers.get("Referer", "")
+        came_from_us = url_has_allowed_host_and_scheme(back, request.get_host())
+        if request.method == "POST" and came_from_us and not isinstance(error, Forbidden | NotFound):
+            messages.error(request, error.message)
+            return redirect(back)
+        return render(request, "refused.html", {"reason": error.message}, status=error.status)

@@ -1,0 +1,98 @@
+from datetime import timedelta
+from typing import ClassVar
+
+from django.contrib.auth import models as auth
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+
+
+class UserManager(auth.UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(auth.AbstractUser):
+    username = models.CharField(
+        max_length=40,
+        unique=True,
+        validators=[
+            RegexValidator(
+                r"^\w[\w.@+-]*\Z", "Use letters, digits and @ . + - _, starting with a letter or digit."
+            )
+        ],
+        error_messages={"unique": "That name is taken."},
+    )
+    is_approved_director = models.BooleanField(
+        "approved director", default=False, help_text="Their events pay Bux and are rated."
+    )
+    auto_forced_plays = models.BooleanField(
+        "play forced moves for me", default=False, help_text="When a roll has just one legal play."
+    )
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"), name="username_any_case", violation_error_message="That name is taken."
+            )
+        ]
+
+    @property
+    def is_site_admin(self) -> bool:
+        return self.is_active and self.is_superuser
+
+
+class ApiToken(models.Model):
+    """Only a token's hash is stored."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Uptime(models.Model):
+    """One row: the last moment at which the site is known to have been up, or credited for being down."""
+
+    up_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Up at {self.up_at}"
+
+
+class WebProcess(models.Model):
+    """A killed process says no goodbyes, so what it holds is leased to its heartbeat."""
+
+    id = models.UUIDField(primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class Queue(models.TextChoices):
+    TIMERS = "timers"
+    BOTS = "bots"
+    REVIEWS = "reviews"
+
+
+class Scheduled(models.Model):
+    """A row with a stored deadline. See `deadlines`."""
+
+    version = models.PositiveIntegerField(default=0, editable=False)
+    due_at = models.DateTimeField(null=True, blank=True, db_index=True, editable=False)
+    due_queue = models.CharField(max_length=10, choices=Queue, default=Queue.TIMERS, editable=False)
+    leased_until = models.DateTimeField(null=True, blank=True, editable=False)
+
+    SCHEDULE_FIELDS: ClassVar = ("due_at", "due_queue", "leased_until")
+
+    class Meta:
+        abstract = True
+
+    def credit_outage(self, lost: timedelta) -> None:
+        """Give back time during which the site was down, and save. The row is locked and has a `due_at`."""

@@ -1,0 +1,179 @@
+"""What every socket shares: who is calling, limits, errors and broadcasts."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
+from typing import Any, ClassVar
+from urllib.parse import urlsplit
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib import auth
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, parse_cookie
+from django.http.request import split_domain_port, validate_host
+
+from .accounts.services import user_for_token
+from .errors import Forbidden, Refusal, TooLarge, TooMany, Unavailable
+from .limits import MAX_MESSAGE_BYTES
+from .models import User
+from .publish import encode, layer
+from .threads import SOCKETS
+
+logger = logging.getLogger(__name__)
+
+MESSAGES_PER_SECOND = 50
+MESSAGE_BURST = 100
+SOCKETS_PER_ACCOUNT = 40
+REFUSED = 4000
+"""Close codes from here up are 4000 plus an HTTP status; trying again will not help."""
+TRY_AGAIN = 1013
+
+
+def identify(headers: Mapping[str, str]) -> User | None:
+    """A token needs no Origin. A cookie needs our own, or any page could act for its visitor."""
+    if "authorization" in headers:
+        return user_for_token(headers["authorization"].removeprefix("Token").strip())
+    session_key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
+    if not session_key:
+        return None
+    origin, host = headers.get("origin", ""), headers.get("host", "")
+    our_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+    if origin not in settings.CSRF_TRUSTED_ORIGINS and not (our_host and urlsplit(origin).netloc == host):
+        raise Forbidden("This socket was opened from another site.")
+    request = HttpRequest()
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    user = auth.get_user(request)
+    return user if isinstance(user, User) else None
+
+
+class Socket(AsyncWebsocketConsumer):
+    """Subclasses fill in `opened`, `handle` and `closed`, and may raise a `Refusal` from the first two."""
+
+    open_sockets: ClassVar[set["Socket"]] = set()
+
+    user: User | None = None
+
+    async def opened(self, **route: Any) -> None:
+        pass
+
+    async def handle(self, message: dict[str, Any]) -> None:
+        raise Refusal("This socket takes no messages.")
+
+    async def closed(self) -> None:
+        pass
+
+    async def dispatch(self, message: Any) -> None:
+        # Channels would first visit its one shared database thread, even for a plain broadcast.
+        await getattr(self, message["type"].replace(".", "_"))(message)
+
+    async def connect(self) -> None:
+        self._joined: list[str] = []
+        self._credit, self._credited_at = float(MESSAGE_BURST), time.monotonic()
+        await self.accept()
+        try:
+            headers = {name.decode("latin1"): text.decode("latin1") for name, text in self.scope["headers"]}
+            self.user = await SOCKETS.run(identify, headers)
+            if self.user and len(self.sockets_of(self.user.pk)) >= SOCKETS_PER_ACCOUNT:
+                raise TooMany(f"An account can have {SOCKETS_PER_ACCOUNT} sockets open at once.")
+            self.open_sockets.add(self)
+            await self.opened(**self.scope["url_route"]["kwargs"])
+        except Refusal as refusal:
+            await self.refuse(refusal)
+            await self.hang_up(REFUSED + refusal.status)
+        except Exception as error:
+            logger.warning("A socket could not open: %r", error, exc_info=not _is_outage(error))
+            await self.hang_up(TRY_AGAIN)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        self.open_sockets.discard(self)
+        await self.closed()
+        for group in self._joined:
+            with suppress(Exception):  # With Redis down there is nothing to leave.
+                await layer().group_discard(group, self.channel_name)
+        await super().websocket_disconnect(message)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self not in self.open_sockets:
+            return
+        message: dict[str, Any] = {}
+        try:
+            self._spend()
+            message = _parse(text_data)
+            if message.get("type") == "ping":
+                await self.send_json({"type": "pong"})
+            else:
+                await self.handle(message)
+        except Refusal as refusal:
+            await self.refuse(refusal, message.get("id"))
+            if self._credit < -MESSAGE_BURST:
+                await self.hang_up(REFUSED + TooMany.status)
+        except (OperationalError, InterfaceError):
+            await self.refuse(Unavailable(), message.get("id"))
+
+    async def join(self, group: str) -> None:
+        self._joined.append(group)
+        await layer().group_add(group, self.channel_name)
+
+    async def relay(self, event: dict[str, str]) -> None:
+        await self.send_text(event["text"])
+
+    async def send_text(self, text: str) -> None:
+        # The peer may have gone while this was on its way; its disconnect message follows.
+        with suppress(OSError, RuntimeError):
+            await self.send(text)
+
+    async def send_json(self, message: Mapping[str, Any]) -> None:
+        await self.send_text(encode(message))
+
+    async def refuse(self, refusal: Refusal, client_id: object = None) -> None:
+        await self.send_json(
+            {"type": "error", "id": client_id, "code": refusal.code, "detail": refusal.message}
+        )
+
+    async def hang_up(self, code: int) -> None:
+        self.open_sockets.discard(self)
+        with suppress(OSError, RuntimeError):
+            await self.close(code)
+
+    @classmethod
+    def sockets_of(cls, user_id: int) -> list["Socket"]:
+        return [socket for socket in cls.open_sockets if socket.user and socket.user.pk == user_id]
+
+    @classmethod
+    async def hang_up_all(cls) -> None:
+        """Make every client reconnect."""
+        await asyncio.gather(*(socket.hang_up(TRY_AGAIN) for socket in list(cls.open_sockets)))
+
+    @classmethod
+    async def hang_up_suspended(cls) -> None:
+        suspended = await SOCKETS.run(
+            lambda: list(User.objects.filter(is_active=False).values_list("pk", flat=True))
+        )
+        for user_id in suspended:
+            for socket in cls.sockets_of(user_id):
+                await socket.hang_up(REFUSED + Forbidden.status)
+
+    def _spend(self) -> None:
+        moment = time.monotonic()
+        earned = (moment - self._credited_at) * MESSAGES_PER_SECOND
+        self._credit, self._credited_at = min(self._credit + earned, MESSAGE_BURST) - 1, moment
+        if self._credit < 0:
+            raise TooMany(f"Too many messages: the limit is {MESSAGES_PER_SECOND} a second.")
+
+
+def _is_outage(error: Exception) -> bool:
+    return isinstance(error, OperationalError | InterfaceError) or type(error).__module__.startswith("redis")
+
+
+def _parse(text: str | None) -> dict[str, Any]:
+    if text is not None and len(text.encode()) > MAX_MESSAGE_BYTES:
+        raise TooLarge(f"A message is at most {MAX_MESSAGE_BYTES:,} bytes.")
+    with suppress(ValueError, RecursionError):
+        if isinstance(message := json.loads(text or ""), dict):
+            return message
+    raise Refusal("A message is one JSON object, sent as text.", code="malformed")

@@ -1,0 +1,41 @@
+"""Database work off the event loop, on threads that keep their connections."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import ParamSpec, TypeVar
+
+from django.db import InterfaceError, OperationalError, connection
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@contextmanager
+def kept_connection() -> Iterator[None]:
+    """Leave this thread's connection open for the next job, unless it broke."""
+    try:
+        yield
+    except (OperationalError, InterfaceError):
+        connection.close()
+        raise
+
+
+class Lane:
+    """Work in one lane never queues behind work in another."""
+
+    def __init__(self, name: str, threads: int) -> None:
+        self._executor = ThreadPoolExecutor(threads, name)
+
+    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def job() -> T:
+            with kept_connection():
+                return work(*args, **kwargs)
+
+        return await asyncio.get_running_loop().run_in_executor(self._executor, job)
+
+
+# SQLite has one writer at a time, and more threads would only fight over the GIL.
+SOCKETS = Lane("sockets", 1 if connection.vendor == "sqlite" else 4)
+RENDERING = Lane("rendering", 2)

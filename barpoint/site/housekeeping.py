@@ -1,0 +1,90 @@
+"""What a web process does besides answering: heartbeats and, embedded, the sweeper's work."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+
+from barpoint.core import deadlines, uptime
+from barpoint.core.models import WebProcess
+from barpoint.core.publish import publish_on_running_loop
+from barpoint.core.sockets import Socket
+from barpoint.core.threads import Lane
+from bots import thinking
+from games.services import presence
+from games.socket import TableSocket
+
+from .health import ping_redis
+
+logger = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 0.1
+BEAT_SECONDS = 1
+REAP_SECONDS = 2
+SOCKET_HEARTBEAT_SECONDS = 5
+
+_beats, _chores = Lane("heartbeat", 1), Lane("housekeeping", 2)
+
+
+async def lifespan(scope: Any, receive: Any, send: Any) -> None:
+    await receive()
+    publish_on_running_loop()
+    jobs: list[tuple[float, Callable[[], Awaitable[None]]]] = [
+        (BEAT_SECONDS, _beat),
+        (REAP_SECONDS, partial(_chores.run, _reap)),
+        (SOCKET_HEARTBEAT_SECONDS, TableSocket.send_heartbeats),
+        (SOCKET_HEARTBEAT_SECONDS, Socket.hang_up_suspended),
+    ]
+    threads = None if settings.REDIS_URL else deadlines.Threads()
+    if threads:
+        await _chores.run(_take_over)
+        thinking.start_processes()
+        deadlines.dispatch_with(threads)
+        jobs.append((SWEEP_SECONDS, partial(_chores.run, deadlines.sweep)))
+    await _beats.run(uptime.beat)
+    tasks = [asyncio.create_task(_every(seconds, job)) for seconds, job in jobs]
+    await send({"type": "lifespan.startup.complete"})
+
+    await receive()
+    for task in tasks:
+        task.cancel()
+    if threads:
+        deadlines.dispatch_with(None)
+        threads.stop()
+        thinking.stop_processes()
+    logger.info("Stopped")
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def _take_over() -> None:
+    """The only web process: all the time since the last one's heartbeat was an outage, however short."""
+    uptime.settle_outage(longer_than=timedelta(0))
+    WebProcess.objects.all().delete()
+    presence.reap()
+
+
+async def _beat() -> None:
+    # Without Redis no socket can open and no timer fires, so that counts as an outage too.
+    await _beats.run(ping_redis)
+    if not await _beats.run(uptime.beat):
+        logger.warning("This process was given up for dead; its clients will reconnect")
+        await Socket.hang_up_all()
+
+
+def _reap() -> None:
+    presence.reap()
+    TableSocket.drop_closed()
+
+
+async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        try:
+            await job()
+        except Exception as error:
+            logger.warning("Housekeeping failed and will be tried again: %r", error)
+            await asyncio.sleep(0.5)

@@ -1,0 +1,21 @@
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from .site import views
+
+urlpatterns = [
+    path("", views.lobby, name="lobby"),
+    path("healthz", views.health, name="health"),
+    path("admin/", admin.site.urls),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
+    path("api/v1/", include("games.api.urls")),
+    path("api/v1/", include("tourney.api.urls")),
+    path("", include("barpoint.core.accounts.urls")),
+    path("", include("games.urls")),
+    path("", include("bots.urls")),
+    path("", include("tourney.urls")),
+]
+
+handler404 = views.not_found

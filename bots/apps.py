@@ -1,0 +1,17 @@
+from django.apps import AppConfig
+
+
+class BotsConfig(AppConfig):
+    name = "bots"
+
+    def ready(self) -> None:
+        from barpoint.core import deadlines
+        from games import seams
+
+        from . import reviewing, thinking, views
+        from .models import Review
+        from .players import LEVELS
+
+        seams.computers.update(dict.fromkeys(LEVELS, thinking.decide))
+        seams.replay_panels.append(views.review_panel)
+        deadlines.register(Review, reviewing.run_review, lock_order=30)

@@ -1,0 +1,21 @@
+from django.db import models
+
+from barpoint.core.models import Scheduled
+from games.models import Match
+
+
+class Review(Scheduled):
+    """Hard's judgement of a finished match. It is due until it has a result."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="reviews")
+    match_version = models.PositiveIntegerField(help_text="A match that is played on needs a new review.")
+    progress = models.FloatField(default=0)
+    result = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["match", "match_version"], name="one_review_a_version")
+        ]
+
+    def __str__(self) -> str:
+        return f"Review of match {self.match_id}"

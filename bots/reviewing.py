@@ -1,0 +1,2 @@
+def run_review(review_id: int, version: int) -> None:
+    raise NotImplementedError

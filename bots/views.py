@@ -1,0 +1,2 @@
+def review_panel(request, match):
+    return ""

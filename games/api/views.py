@@ -1,0 +1,134 @@
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from barpoint.core.accounts.services import current_user
+from barpoint.core.errors import Refusal
+
+from .. import engine
+from ..live import snapshot
+from ..live.store import get_match
+from ..live.table import Table
+from ..models import UNFINISHED, Match, seated
+from ..services import chat, play, records, tables
+from ..views import download
+from . import serializers as shapes
+
+LISTED = 200
+
+
+def _valid(shape: type[Serializer[Any]], request: Request) -> dict[str, Any]:
+    given = shape(data=request.data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+class Variants(APIView):
+    @extend_schema(responses=shapes.VariantSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Every variant. The first value of a house rule is its default."""
+        return Response(shapes.VariantSerializer(engine.all_variants(), many=True).data)
+
+
+class Matches(APIView):
+    @extend_schema(
+        operation_id="matches_list",
+        parameters=[OpenApiParameter("mine", bool, description="The caller's unfinished matches instead.")],
+        responses=shapes.MatchSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        """The newest 200 tables that have an open seat or are in play."""
+        if request.query_params.get("mine") in ("1", "true"):
+            matches = seated(current_user(request).pk).filter(status__in=UNFINISHED)
+        else:
+            matches = Match.objects.filter(Q(status=Match.Status.PLAYING) | Q(status="open", invite=""))
+        return Response(shapes.MatchSerializer(matches.order_by("-pk")[:LISTED], many=True).data)
+
+    @extend_schema(request=shapes.NewTableSerializer, responses={201: shapes.NewMatchSerializer})
+    def post(self, request: Request) -> Response:
+        """Open a table. It starts once every person at it has sent `ready`."""
+        match = tables.open_table(host=current_user(request), **_valid(shapes.NewTableSerializer, request))
+        return Response(shapes.NewMatchSerializer(match).data, status=201)
+
+
+class MatchState(APIView):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, match_id: int) -> Response:
+        """The state that a socket is sent, and the caller's `seat`."""
+        match = get_match(match_id)
+        return Response(snapshot.state(Table(match)) | {"seat": match.seat_of(request.user)})
+
+
+class Join(APIView):
+    @extend_schema(request=shapes.JoinSerializer, responses=shapes.MatchSerializer)
+    def post(self, request: Request, match_id: int) -> Response:
+        """Take the open seat."""
+        given = _valid(shapes.JoinSerializer, request)
+        match = tables.take_seat(match_id=match_id, user=current_user(request), **given)
+        return Response(shapes.MatchSerializer(match).data)
+
+
+class Actions(APIView):
+    @extend_schema(request=shapes.CommandSerializer, responses=shapes.AckSerializer)
+    def post(self, request: Request, match_id: int) -> Response:
+        """Act at the table. The answer comes once the action is stored."""
+        if not isinstance(request.data, dict):
+            raise Refusal("An action is one JSON object.", code="malformed")
+        command = play.parse_command(request.data)
+        number = play.act(match_id=match_id, user=current_user(request), command=command)
+        state = snapshot.state(Table(get_match(match_id)))
+        return Response({"id": command.id, "number": number, "state": state})
+
+
+class Plays(APIView):
+    @extend_schema(responses=shapes.PlaySerializer(many=True))
+    def get(self, request: Request, match_id: int) -> Response:
+        """The legal plays of the roll on the board."""
+        return Response(
+            [
+                {
+                    "text": str(legal),
+                    "steps": [step[:2] for step in legal.steps],
+                    "position_id": legal.board.position_id,
+                    "result": legal.result,
+                }
+                for legal in play.game_of(get_match(match_id)).legal_plays()
+            ]
+        )
+
+
+class Chat(APIView):
+    @extend_schema(responses=shapes.RemarkSerializer(many=True))
+    def get(self, request: Request, match_id: int) -> Response:
+        """The last 100 remarks that the caller may see."""
+        remarks = chat.history(match=get_match(match_id), user=request.user)
+        return Response(shapes.RemarkSerializer(remarks, many=True).data)
+
+    @extend_schema(request=shapes.SaySerializer, responses={201: shapes.RemarkSerializer})
+    def post(self, request: Request, match_id: int) -> Response:
+        """Say something at the table."""
+        remark = chat.say(
+            match_id=match_id, user=current_user(request), **_valid(shapes.SaySerializer, request)
+        )
+        return Response(shapes.RemarkSerializer(remark).data, status=201)
+
+
+class Record(APIView):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, match_id: int) -> Response:
+        """The match with its whole log."""
+        return Response(records.record(get_match(match_id)))
+
+
+class MatFile(APIView):
+    @extend_schema(responses={(200, "text/plain"): OpenApiTypes.STR})
+    def get(self, request: Request, match_id: int) -> HttpResponse:
+        """The match as a .mat transcript."""
+        return download(records.export(get_match(match_id), "mat"))

@@ -1,0 +1,183 @@
+"""A locked match being changed: its log, its clocks and its status. `store` loads and saves it."""
+
+import secrets
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from barpoint.core.timekeeping import now
+
+from .. import codec, engine
+from ..engine import Kind, Phase, dice
+from ..engine.clock import Clock
+from ..engine.plays import ordinary_plays
+from ..models import Action, Match, Remark
+
+Status, Outcome = Match.Status, Match.Outcome
+
+
+def new_clock(match: Match) -> Clock:
+    reserve = match.reserve_seconds
+    return Clock(match.turn_seconds, None if reserve is None else (reserve, reserve))
+
+
+def sentence(names: list[str], ending: engine.match.Ending) -> str:
+    return f"{names[ending.seat]} {ending.reason}."
+
+
+class Table:
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.now = now()
+        self.game = codec.state_from_json(match.rules, match.state)
+        self.seats = match.players
+        self.clock = codec.clock_from_json(match.clock)
+        self.logged: list[Action] = []
+        self.remarks: list[Remark] = []
+        self.stored = dict(vars(match))
+
+    @property
+    def seconds(self) -> float:
+        return self.now.timestamp()
+
+    def after(self, seconds: float) -> datetime:
+        return self.now + timedelta(seconds=seconds)
+
+    @property
+    def people(self) -> list[int]:
+        return [index for index, seat in enumerate(self.seats) if not seat.bot]
+
+    @property
+    def automatic(self) -> engine.Action | None:
+        """What the server does next by itself, because there is nothing to decide."""
+        game = self.game
+        if game.choices == (Kind.PLAY,):
+            stuck = game.dice and not ordinary_plays(game.board, game.dice)
+            return engine.Action(Kind.PLAY, game.turn) if stuck else None
+        return engine.Action(game.choices[0], game.actor) if len(game.choices) == 1 else None
+
+    def log(self, kind: str, seat: int | None = None, **data: object) -> None:
+        self.match.version += 1
+        entry = Action(
+            match=self.match, number=self.match.version, kind=kind, seat=seat, data=data, at=self.now
+        )
+        self.logged.append(entry)
+
+    def note(self, text: str) -> None:
+        remark = Remark(kind=Remark.Kind.NOTE, text=text, after_action=self.match.version, at=self.now)
+        remark.match = self.match
+        self.remarks.append(remark)
+
+    # Playing.
+
+    def record(self, action: engine.Action, **marks: object) -> None:
+        """Apply an action and log it."""
+        before = self.game
+        self.game = engine.apply(before, action)
+        self.log(action.kind.value, action.seat, **codec.action_data(before, action), **marks)
+        if len(self.game.games) > len(before.games):
+            result = self.game.games[-1]
+            why = sentence(self.match.names, result.ending)
+            self.log("game", result.winner, points=result.points, level=result.level, text=why)
+
+    def perform(self, action: engine.Action, *, by: str = "") -> None:
+        """Record an action, throwing its dice if it is a roll, and move on. `by` says who, if no player."""
+        marks: dict[str, object] = {"by": by} if by else {}
+        if action.kind is Kind.ROLL:
+            values = [seat.dice_value for seat in self.seats]
+            action = replace(action, dice=dice.roll(self.match.seed, values, self.match.rolls))
+            marks["roll"] = self.match.rolls
+        self.record(action, **marks)
+        self.match.rolls += action.kind is Kind.ROLL
+        self.match.waiting_since = self.now
+        if self.game.ending:
+            outcome = Outcome.FORFEIT if action.kind is Kind.FORFEIT else Outcome.PLAYED
+            self.finish(outcome, self.game.winner, sentence(self.match.names, self.game.ending))
+        else:
+            self._move_on()
+
+    def _move_on(self) -> None:
+        automatic = self.automatic
+        # A person's timer runs on from their cube decision into their play.
+        actor = None if automatic or self.game.actor not in self.people else self.game.actor
+        if actor != self.clock.seat:
+            self.clock = self.clock.start(actor, self.seconds)
+        if automatic and self.game.phase is Phase.ROLL and automatic.kind is Kind.ROLL:
+            self.perform(automatic, by="server")
+
+    def forfeit(self, seat: int, reason: str) -> None:
+        self.perform(engine.Action(Kind.FORFEIT, seat, reason=reason))
+
+    # Starting, stopping and ending.
+
+    def commit_to_seed(self) -> None:
+        self.match.seed, self.match.rolls = secrets.token_hex(32), 0
+        self.log("commit", commitment=dice.commitment(self.match.seed))
+
+    def reveal_seed(self) -> None:
+        self.log("reveal", seed=self.match.seed, values=[seat.dice_value for seat in self.seats])
+
+    def call_players(self) -> None:
+        """Stop the table until every person at it says that they are ready."""
+        self.freeze()
+        for seat in self.seats:
+            seat.ready = bool(seat.bot)
+        self.proceed()
+
+    def proceed(self) -> None:
+        """Go as far towards playing as the table can."""
+        match = self.match
+        match.resumes_at = match.ready_by = None
+        if not all(seat.ready for seat in self.seats):
+            match.status, match.ready_by = Status.CALLED, self.after(match.no_show_seconds)
+        elif self._awaits_start:
+            match.status = Status.HELD
+        else:
+            self.run(since=self.now)
+
+    @property
+    def _awaits_start(self) -> bool:
+        match = self.match
+        if match.starts_at is not None:
+            return match.starts_at > self.now
+        return self.game.rules.variant.timed and bool(match.owner)
+
+    def run(self, *, since: datetime) -> None:
+        match = self.match
+        match.status, match.pause, match.waiting_since = Status.PLAYING, "", self.now
+        if match.time_left is not None:
+            match.stops_at, match.time_left = since + timedelta(seconds=match.time_left), None
+        self.renew_grace()
+        self.clock = self.clock.resume(self.seconds)
+        self.log("start")
+        self._move_on()
+
+    def renew_grace(self) -> None:
+        for seat in self.seats:
+            seat.gone_since = seat.gone_since and self.seconds
+
+    def freeze(self) -> None:
+        match = self.match
+        self.clock = self.clock.pause(self.seconds)
+        if match.stops_at is not None:
+            match.time_left, match.stops_at = max((match.stops_at - self.now).total_seconds(), 0), None
+
+    def pause(self, why: Match.Pause, *, seconds: float | None = None) -> None:
+        self.freeze()
+        self.match.status, self.match.pause = Status.PAUSED, why
+        self.match.resumes_at = None if seconds is None else self.after(seconds)
+        self.log("pause", text=f"{why.label}.")
+
+    def resume(self) -> None:
+        self.match.pause = ""
+        self.log("resume")
+        self.proceed()
+
+    def finish(self, outcome: Match.Outcome, winner: int | None, ending: str) -> None:
+        match = self.match
+        self.freeze()
+        was_finished = match.is_finished
+        match.status, match.pause, match.outcome, match.winner = Status.FINISHED, "", outcome, winner
+        match.ending, match.ended_at, match.announced = ending[:400], self.now, False
+        self.log("end", winner, outcome=outcome.value, text=match.ending)
+        if not was_finished and match.seed:
+            self.reveal_seed()

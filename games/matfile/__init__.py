@@ -1,0 +1,7 @@
+""".mat transcripts, the format that backgammon sites and programs exchange."""
+
+from .cells import MAX_BYTES, MatError
+from .reader import GameRecord, MatchRecord, read_mat
+from .writer import can_write, write_mat
+
+__all__ = ["MAX_BYTES", "GameRecord", "MatError", "MatchRecord", "can_write", "read_mat", "write_mat"]

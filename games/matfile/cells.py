@@ -1,0 +1,98 @@
+"""A transcript's text, cut into games and cells. Nothing here knows the rules."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
+MAX_BYTES = 512 * 1024
+MAX_LINE = 500
+
+RIGHT_COLUMN = 16
+"""A lone cell that starts this far in is the right-hand player's. Sites put that column at 30 to 45."""
+
+VARIATIONS = {"standard": "Backgammon", "nackgammon": "NackGammon", "hypergammon": "HyperGammon (3)"}
+
+_TAG = re.compile(r';\s*\[([^"]+)"(.*)"\]')
+_LENGTH = re.compile(r"(\d{1,9})\s+points?\s+match", re.I)
+_GAME = re.compile(r"game\s+\d+", re.I)
+_SCORES = re.compile(r"(.*?):\s*(\d{1,9})\s+(.*):\s*(\d{1,9})")
+_NUMBER = re.compile(r"\s*\d+\)")
+# A roll is found by its colon, since a long left cell can run straight into it.
+_CELL_START = re.compile(
+    r"\d\d:|doubles|redoubles|beavers?|raccoons?|takes|accepts|drops|passes|rejects|wins|los[se]+s|resigns",
+    re.I,
+)
+
+
+class MatError(ValueError):
+    """The file is no transcript, or a line of it is unreadable or illegal."""
+
+
+class Cell(NamedTuple):
+    line: int
+    seat: int
+    text: str
+    paired: bool
+    """It shares its line with another cell, so its column is certain."""
+
+
+@dataclass
+class GameText:
+    number: int
+    line: int
+    names: tuple[str, str] | None = None
+    score: tuple[int, int] | None = None
+    cells: list[Cell] = field(default_factory=list)
+
+    def error(self, line: int, cause: str) -> MatError:
+        return MatError(f"Game {self.number}, line {line}: {cause}")
+
+
+class Transcript(NamedTuple):
+    length: int
+    tags: dict[str, str]
+    games: list[GameText]
+
+
+def cut(data: bytes) -> Transcript:
+    if len(data) > MAX_BYTES:
+        raise MatError(f"A transcript is at most {MAX_BYTES // 1024} KB.")
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=100).best()
+    length: int | None = None
+    tags: dict[str, str] = {}
+    games: list[GameText] = []
+    for number, raw in enumerate(re.split(r"\r*\n|\r", str(text or "")), 1):
+        line = raw.strip()
+        if line.startswith((";", "#")) or not line:
+            if tag := _TAG.match(line[:MAX_LINE]):
+                tags[tag[1].strip().lower()] = tag[2]
+        elif _GAME.fullmatch(line):
+            games.append(GameText(len(games) + 1, number))
+        elif games:
+            _read_line(games[-1], number, raw.rstrip())
+        elif found := _LENGTH.search(line[:MAX_LINE]):
+            length = int(found[1])
+    if length is None or not games:
+        missing = '"7 point match"' if length is None else '"Game 1"'
+        raise MatError(f"This is not a .mat transcript: it has no line like {missing}.")
+    return Transcript(length, tags, games)
+
+
+def _read_line(game: GameText, number: int, line: str) -> None:
+    if len(line) > MAX_LINE:
+        raise game.error(number, f"a line is at most {MAX_LINE} characters.")
+    numbered = _NUMBER.match(line)
+    if not numbered and not game.names and not game.cells and (scores := _SCORES.fullmatch(line)):
+        game.names, game.score = (scores[1].strip(), scores[3].strip()), (int(scores[2]), int(scores[4]))
+        return
+    body = numbered.end() if numbered else 0
+    starts = [found.start() for found in _CELL_START.finditer(line, body)]
+    stray = line[body : starts[0] if starts else None].strip()
+    if stray.strip("?") or len(starts) > 2:
+        raise game.error(number, f"cannot read {line.strip()[:60]!r}.")
+    for index, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=False)):
+        on_the_right = len(line[:start].expandtabs()) >= RIGHT_COLUMN
+        seat = index if len(starts) == 2 else int(on_the_right)
+        game.cells.append(Cell(number, seat, line[start:end].strip(), len(starts) == 2))

@@ -1,0 +1,81 @@
+"""Writes a match in the layout that GNU Backgammon reads."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..engine import Action, Kind, Match, Phase, Rules, apply
+from ..engine.turn import find_play
+from .cells import VARIATIONS
+
+_WIDTH = 34
+_ANSWERS = {Kind.TAKE: " Takes", Kind.DROP: " Drops"}
+
+
+def can_write(rules: Rules) -> bool:
+    return rules.variant.key in VARIATIONS
+
+
+def write_mat(
+    rules: Rules, names: Sequence[str], actions: Iterable[Action], tags: Mapping[str, str] | None = None
+) -> bytes:
+    left, right = (_plain(name)[:30].strip() or f"Player {seat}" for seat, name in enumerate(names, 1))
+    header = {
+        **(tags or {}),
+        "Player 1": left,
+        "Player 2": right,
+        "Variation": VARIATIONS[rules.variant.key],
+        "Crawford": "On" if rules.crawford else "Off",
+    }
+    lines = [f'; [{tag} "{_plain(text)}"]' for tag, text in header.items()]
+    lines += ["", f" {rules.length} point match"]
+    match = Match.new(rules)
+    cells: list[tuple[int, str]] = []
+
+    def close_game(before: Match, result: list[str]) -> None:
+        scores = f" {f'{left} : {before.score[0]}':<{_WIDTH + 3}} {right} : {before.score[1]}"
+        lines.extend(["", f" Game {len(before.games) + 1}", scores, *_rows(cells), *result])
+        cells.clear()
+
+    for action in actions:
+        before, match = match, apply(match, action)
+        if action.seat is not None and (cell := _cell(before, action)):
+            cells.append((action.seat, cell))
+        if len(match.games) > len(before.games):
+            if not cells and before.dice:  # Resigned before the first play.
+                cells.append((before.turn, _roll(before)))
+            winner, points, *_ = match.games[-1]
+            whole = " and the match" if match.phase is Phase.OVER and rules.length else ""
+            close_game(
+                before,
+                [" " * (6 + (_WIDTH + 1) * winner) + f"Wins {points} point{'s' * (points > 1)}{whole}"],
+            )
+    if cells:
+        close_game(match, [])
+    return "\n".join([*lines, ""]).encode()
+
+
+def _plain(text: str) -> str:
+    """Without the marks that the format gives a meaning to."""
+    return " ".join(re.sub(r'[:;#,"\[\]()]', " ", text).split())
+
+
+def _roll(match: Match) -> str:
+    assert match.dice
+    return f"{max(match.dice)}{min(match.dice)}:"
+
+
+def _cell(match: Match, action: Action) -> str | None:
+    if action.kind is Kind.PLAY:
+        play = find_play(match, action.steps)
+        moves = [f"{step.source}/{step.target}{'*' * step.hit}" for step in (play.steps if play else ())]
+        return " ".join([_roll(match), *moves])
+    return f" Doubles => {match.cube * 2}" if action.kind is Kind.DOUBLE else _ANSWERS.get(action.kind)
+
+
+def _rows(cells: list[tuple[int, str]]) -> list[str]:
+    rows: list[list[str]] = []
+    for seat, text in cells:
+        if seat == 0 or not rows:
+            rows.append(["", ""])
+        rows[-1][seat] = text
+    return [f"{number:3}) {left:<{_WIDTH}} {right}".rstrip() for number, (left, right) in enumerate(rows, 1)]

@@ -1,0 +1,224 @@
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from barpoint.core.models import Scheduled, User, WebProcess
+
+from . import engine
+
+TIMERS = {"normal": 60, "relaxed": 120, "quick": 30}
+"""Seconds a turn."""
+
+
+@dataclass(slots=True)
+class Seat:
+    """Seat 0 is White and seat 1 is Black. Times are seconds since the epoch."""
+
+    name: str = ""
+    bot: str = ""
+    ready: bool = False
+    dice_value: str = ""
+    timed_out: bool = False
+    """Their last turn ran out of time; so will the match, if their next does."""
+    connected: bool = False
+    gone_since: float | None = None
+    """Set when their last socket closes. A player who uses only REST is never gone."""
+    muted: bool = False
+
+
+class Match(Scheduled):
+    """`version` is the number of the last action in the log."""
+
+    class Status(models.TextChoices):
+        OPEN = "open", "Waiting for an opponent"
+        CALLED = "called", "Waiting for both to be ready"
+        HELD = "held", "Waiting for START"
+        PLAYING = "playing"
+        PAUSED = "paused"
+        FINISHED = "finished"
+
+    class Outcome(models.TextChoices):
+        PLAYED = "played"
+        FORFEIT = "forfeit", "Left, ran out of time or lost their connection"
+        NO_SHOW = "no-show"
+        RULING = "ruling"
+        ABANDONED = "abandoned", "Nobody won or lost"
+
+    class Pause(models.TextChoices):
+        DIRECTOR = "director", "Paused by the director"
+        CALL = "call", "Paused: the director has been called"
+        DESERTED = "deserted", "Paused: both players are away"
+        ELSEWHERE = "elsewhere", "Paused: a player was called to an event"
+
+    owner = models.CharField(
+        max_length=40, blank=True, help_text="Who runs it; blank at a players' own table."
+    )
+    title = models.CharField(max_length=200, blank=True)
+    link = models.CharField(max_length=200, blank=True, help_text="The page that the title leads to.")
+    invite = models.CharField(max_length=24, blank=True, help_text="Needed to take the open seat.")
+    white = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    black = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    seats = models.JSONField()
+
+    variant = models.CharField(max_length=60)
+    house = models.JSONField(default=dict)
+    length = models.PositiveSmallIntegerField(help_text="0 is a single game.")
+    cube = models.BooleanField(default=True)
+    crawford = models.BooleanField(default=True)
+    transcript = models.BooleanField(default=False, help_text="Played elsewhere and read from a file.")
+    ranked = models.BooleanField(default=False)
+
+    turn_seconds = models.PositiveIntegerField(help_text="The turn timer, or a match clock's delay.")
+    reserve_seconds = models.PositiveIntegerField(null=True, help_text="Set for a match clock.")
+    grace_seconds = models.PositiveIntegerField(default=60)
+    no_show_seconds = models.PositiveIntegerField(default=300)
+    timed_seconds = models.PositiveIntegerField(null=True, help_text="From START to STOP.")
+
+    status = models.CharField(max_length=10, choices=Status, db_index=True)
+    pause = models.CharField(max_length=10, choices=Pause, blank=True)
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
+    winner = models.PositiveSmallIntegerField(null=True, help_text="A seat.")
+    ending = models.CharField(max_length=400, blank=True, help_text="Why it ended, as a sentence.")
+    announced = models.BooleanField(default=False)
+    white_score = models.PositiveIntegerField(default=0)
+    black_score = models.PositiveIntegerField(default=0)
+
+    state = models.JSONField()
+    clock = models.JSONField()
+    seed = models.CharField(max_length=64, help_text="Secret until the match ends.")
+    rolls = models.PositiveIntegerField(default=0, help_text="Thrown from this seed.")
+
+    created_at = models.DateTimeField()
+    waiting_since = models.DateTimeField()
+    ready_by = models.DateTimeField(null=True)
+    starts_at = models.DateTimeField(null=True, help_text="Not before this; START, in a timed variant.")
+    stops_at = models.DateTimeField(null=True)
+    time_left = models.FloatField(null=True, help_text="Seconds to STOP, while the table is not running.")
+    resumes_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "matches"
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(winner=None) | models.Q(winner__lte=1, status="finished"),
+                name="only_a_finished_match_has_a_winner",
+            ),
+            models.CheckConstraint(
+                condition=~models.Q(white=models.F("black")), name="two_different_players"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return " v ".join(name or "an open seat" for name in self.names)
+
+    def get_absolute_url(self) -> str:
+        return reverse("games:table", args=[self.pk])
+
+    @property
+    def rules(self) -> engine.Rules:
+        variant = engine.get_variant(self.variant, **self.house)
+        return engine.Rules(variant, self.length, self.cube, self.crawford, self.transcript)
+
+    @property
+    def players(self) -> list[Seat]:
+        return [Seat(**seat) for seat in self.seats]
+
+    @property
+    def names(self) -> list[str]:
+        return [seat["name"] for seat in self.seats]
+
+    @property
+    def user_ids(self) -> tuple[int | None, int | None]:
+        return self.white_id, self.black_id
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status == self.Status.FINISHED
+
+    @property
+    def terms(self) -> str:
+        length = f"match to {self.length}" if self.length else "single game"
+        return f"{self.rules.variant.name}, {'session' if self.transcript and not self.length else length}"
+
+    @property
+    def timing(self) -> str:
+        if self.reserve_seconds is None:
+            return f"{self.turn_seconds} s a turn"
+        return f"{self.reserve_seconds / 60:g} min each, {self.turn_seconds} s delay"
+
+    def seat_of(self, user: object) -> int | None:
+        return self.user_ids.index(user.pk) if isinstance(user, User) and user.pk in self.user_ids else None
+
+    def credit_outage(self, lost: timedelta) -> None:
+        from .live.timers import credit_outage  # It imports this module.
+
+        credit_outage(self, lost)
+
+
+def seated(*user_ids: int) -> models.QuerySet[Match]:
+    return Match.objects.filter(models.Q(white__in=user_ids) | models.Q(black__in=user_ids))
+
+
+UNFINISHED = [status for status in Match.Status if status != Match.Status.FINISHED]
+
+
+class Action(models.Model):
+    """An entry in a match's log, which only grows. docs/api.md lists the kinds."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="actions", db_index=False)
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10)
+    seat = models.PositiveSmallIntegerField(null=True)
+    data = models.JSONField()
+    at = models.DateTimeField()
+    client_id = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "number"], name="actions_are_numbered"),
+            models.UniqueConstraint(
+                fields=["match", "seat", "client_id"], condition=~models.Q(client_id=""), name="acted_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.kind}"
+
+
+class Remark(models.Model):
+    """What happens around a match without changing it: chat, and comings and goings."""
+
+    class Kind(models.TextChoices):
+        PLAYERS = "players"
+        SPECTATORS = "spectators"
+        NOTE = "note"
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="remarks")
+    kind = models.CharField(max_length=10, choices=Kind)
+    author = models.CharField(max_length=200, blank=True)
+    text = models.CharField(max_length=400)
+    after_action = models.PositiveIntegerField()
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Connection(models.Model):
+    """A player's open socket. It outlives a dead process only until `presence.reap` sees it."""
+
+    id = models.UUIDField(primary_key=True)
+    match = models.ForeignKey(Match, models.CASCADE, related_name="connections")
+    seat = models.PositiveSmallIntegerField()
+    process = models.ForeignKey(WebProcess, models.DO_NOTHING, db_constraint=False)
+
+    def __str__(self) -> str:
+        return str(self.id)

@@ -1,0 +1,55 @@
+"""Who has a socket open at which table."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from barpoint.core.models import WebProcess
+from barpoint.core.uptime import PROCESS_ID, dead_processes, settle_outage
+
+from ..live.store import locked_table
+from ..live.table import Status, Table
+from ..models import Connection
+
+
+def arrive(*, match_id: int, seat: int, connection_id: UUID) -> None:
+    with locked_table(match_id) as table:
+        Connection.objects.create(pk=connection_id, match_id=match_id, seat=seat, process_id=PROCESS_ID)
+        player = table.seats[seat]
+        if player.gone_since is not None and table.match.status == Status.PLAYING:
+            table.note(f"{player.name} is back.")
+        player.connected, player.gone_since = True, None
+        if table.match.pause == table.match.Pause.DESERTED and all(seat.connected for seat in table.seats):
+            table.resume()
+
+
+def depart(*, match_id: int, connection_ids: Collection[UUID]) -> None:
+    with locked_table(match_id) as table:
+        Connection.objects.filter(pk__in=connection_ids).delete()
+        _notice_absences(table)
+
+
+def _notice_absences(table: Table) -> None:
+    present = set(table.match.connections.values_list("seat", flat=True))
+    for index, player in enumerate(table.seats):
+        if player.connected and index not in present:
+            player.connected, player.gone_since = False, table.seconds
+            if table.match.status == Status.PLAYING:
+                table.note(f"{player.name} lost their connection.")
+
+
+def drop(connections: QuerySet[Connection]) -> None:
+    by_match: dict[int, list[UUID]] = {}
+    for match_id, connection_id in connections.values_list("match_id", "pk"):
+        by_match.setdefault(match_id, []).append(connection_id)
+    for match_id, connection_ids in by_match.items():
+        depart(match_id=match_id, connection_ids=connection_ids)
+
+
+def reap() -> None:
+    """Close the connections of processes that have died. Their players' grace starts now."""
+    settle_outage()
+    if dead_processes().exists():
+        dead_processes().delete()
+    drop(Connection.objects.exclude(process__in=WebProcess.objects.all()))

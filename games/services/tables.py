@@ -1,0 +1,193 @@
+"""Making matches: players' own tables, and those that an event calls."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db import transaction
+
+from barpoint.core.errors import Conflict, Forbidden, Refusal, TooMany
+from barpoint.core.limits import Rate
+from barpoint.core.models import User
+from barpoint.core.timekeeping import now
+
+from .. import codec, engine, seams
+from ..live.store import locked_table, save
+from ..live.table import Status, Table, new_clock
+from ..models import TIMERS, UNFINISHED, Match, Seat, seated
+
+TABLES_PER_ACCOUNT = 10
+COMPUTER_TABLES_PER_ACCOUNT = 5
+NEW_TABLES = Rate("new tables", 60, 60)
+OPEN_SEAT_SECONDS = 30 * 60
+DAY = 24 * 3600
+TIMED_SECONDS = 10 * 60
+DELAY_SECONDS = 12
+RESERVE_SECONDS_PER_POINT = 120
+DEFAULT_COMPUTER = "normal"
+OPPONENTS = ("open", "link", "computer")
+
+
+class Player(NamedTuple):
+    """A person, or a computer player's level."""
+
+    name: str
+    user_id: int | None = None
+    bot: str = ""
+
+
+def checked_rules(variant: str, house: Mapping[str, str], length: int, *, cube: bool = True) -> engine.Rules:
+    try:
+        return engine.Rules(engine.get_variant(variant, **house), length, cube)
+    except engine.EngineError as error:
+        raise Refusal(str(error)) from None
+
+
+def build_match(rules: engine.Rules, players: tuple[Player, Player], **fields: Any) -> Table:
+    """Store a match at its start. The caller moves the table on and saves it."""
+    match = Match(
+        variant=rules.variant.key,
+        house=dict(rules.variant.house),
+        length=rules.length,
+        cube=rules.cube,
+        crawford=rules.crawford,
+        transcript=rules.transcript,
+        white_id=players[0].user_id,
+        black_id=players[1].user_id,
+        seats=[asdict(Seat(player.name, player.bot)) for player in players],
+        state=codec.state_to_json(engine.Match.new(rules)),
+        created_at=now(),
+        waiting_since=now(),
+        **fields,
+    )
+    if rules.variant.turn_seconds:
+        match.turn_seconds, match.reserve_seconds = rules.variant.turn_seconds, None
+    match.time_left = match.timed_seconds = match.timed_seconds if rules.variant.timed else None
+    match.clock = codec.clock_to_json(new_clock(match))
+    match.save()
+    return Table(match)
+
+
+@transaction.atomic
+def call_match(
+    *,
+    owner: str,
+    title: str,
+    link: str,
+    rules: engine.Rules,
+    players: tuple[Player, Player],
+    turn_seconds: int = TIMERS["normal"],
+    reserve_seconds: int | None = None,
+    grace_seconds: int = 60,
+    no_show_seconds: int = 300,
+    timed_seconds: int | None = TIMED_SECONDS,
+    starts_at: datetime | None = None,
+) -> Match:
+    """Call two players to an event's match. It starts when both are ready, and not before `starts_at`.
+
+    In a timed variant `starts_at` is START, and without it the table is held.
+    With `reserve_seconds` it is played on a match clock, and `turn_seconds` is the delay.
+    """
+    table = build_match(
+        rules,
+        players,
+        owner=owner,
+        title=title[:200],
+        link=link,
+        turn_seconds=turn_seconds,
+        reserve_seconds=reserve_seconds,
+        grace_seconds=grace_seconds,
+        no_show_seconds=no_show_seconds,
+        starts_at=starts_at,
+        timed_seconds=timed_seconds,
+    )
+    table.commit_to_seed()
+    table.call_players()
+    save(table)
+    if table.people:
+        transaction.on_commit(lambda: _set_aside_own_tables(table.match), robust=True)
+    return table.match
+
+
+def _set_aside_own_tables(called: Match) -> None:
+    theirs = seated(*filter(None, called.user_ids)).filter(owner="", status=Status.PLAYING)
+    for match_id in theirs.values_list("pk", flat=True):
+        with locked_table(match_id) as table:
+            if table.match.status == Status.PLAYING:
+                table.match.pause, table.match.no_show_seconds = Match.Pause.ELSEWHERE, DAY
+                table.log("pause", text=f"{Match.Pause.ELSEWHERE.label}.")
+                table.call_players()
+
+
+@transaction.atomic
+def open_table(
+    *,
+    host: User,
+    opponent: str = "open",
+    level: str = DEFAULT_COMPUTER,
+    ranked: bool = False,
+    variant: str = "standard",
+    house: Mapping[str, str] | None = None,
+    length: int | None = None,
+    cube: bool = True,
+    timer: str = "normal",
+    timed_seconds: int = TIMED_SECONDS,
+) -> Match:
+    """`opponent` is open (listed in the lobby), link or computer. `timer` is one of TIMERS, or clock."""
+    if length is None:
+        fixed = engine.variants.variant_classes().get(variant, engine.Variant).fixed_length
+        length = fixed or 0
+    rules = checked_rules(variant, house or {}, length, cube=cube)
+    if ranked and (not rules.variant.rated or (length, timer, level) != (0, "normal", DEFAULT_COMPUTER)):
+        raise Refusal("A ranked table uses the defaults: one game of backgammon, Normal timer and computer.")
+    if level not in seams.computers:
+        raise Refusal(f"There is no computer player {level!r}. Choose from: {', '.join(seams.computers)}.")
+    NEW_TABLES.spend(host.pk)
+    _check_room(host, against_computer=opponent == "computer")
+    guest = Player(f"Computer ({level.title()})", bot=level) if opponent == "computer" else Player("")
+    table = build_match(
+        rules,
+        (Player(host.username, host.pk), guest),
+        ranked=ranked,
+        invite=secrets.token_urlsafe(12) if opponent == "link" else "",
+        turn_seconds=DELAY_SECONDS if timer == "clock" else TIMERS[timer],
+        reserve_seconds=RESERVE_SECONDS_PER_POINT * max(length, 1) if timer == "clock" else None,
+        timed_seconds=timed_seconds,
+    )
+    table.commit_to_seed()
+    if guest.bot:
+        table.call_players()
+    else:
+        table.match.status = Status.OPEN
+        table.match.ready_by = table.after(DAY if table.match.invite else OPEN_SEAT_SECONDS)
+    save(table)
+    return table.match
+
+
+def take_seat(*, match_id: int, user: User, invite: str = "") -> Match:
+    with locked_table(match_id) as table:
+        match = table.match
+        if match.seat_of(user) is not None:
+            return match
+        if match.status != Status.OPEN:
+            raise Conflict("This table has no open seat.")
+        if match.invite and not secrets.compare_digest(invite.encode(), match.invite.encode()):
+            raise Forbidden("This seat is kept for whoever has the host's link.")
+        _check_room(user, against_computer=False)
+        match.black, table.seats[1].name = user, user.username
+        table.log("join", 1, name=user.username)
+        table.call_players()
+    return match
+
+
+def _check_room(user: User, *, against_computer: bool) -> None:
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)  # One account's requests take turns.
+    seats = list(seated(user.pk).filter(owner="", status__in=UNFINISHED).values_list("seats", flat=True))
+    if len(seats) >= TABLES_PER_ACCOUNT:
+        raise TooMany(f"You can sit at {TABLES_PER_ACCOUNT} tables at once. Finish or leave one first.")
+    if against_computer and sum(bool(guest["bot"]) for _, guest in seats) >= COMPUTER_TABLES_PER_ACCOUNT:
+        raise TooMany(
+            f"You can play {COMPUTER_TABLES_PER_ACCOUNT} computers at once. Finish or leave a table first."
+        )

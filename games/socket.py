@@ -1,0 +1,96 @@
+"""A table's socket. docs/api.md describes its messages."""
+
+import uuid
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from django.db import InterfaceError, OperationalError
+from django.urls import path
+
+from barpoint.core.publish import encode
+from barpoint.core.sockets import Socket
+from barpoint.core.threads import SOCKETS
+from barpoint.core.timekeeping import now
+from barpoint.core.uptime import PROCESS_ID
+
+from .codec import Json
+from .live import snapshot
+from .live.store import get_match
+from .models import Connection, Match
+from .services import chat, play, presence
+
+
+class TableSocket(Socket):
+    connections: ClassVar[set[uuid.UUID]] = set()
+    """Those of this process's `Connection` rows whose sockets are really open."""
+
+    match_id = 0
+    connection_id: uuid.UUID | None = None
+
+    async def opened(self, **route: Any) -> None:
+        match = await SOCKETS.run(get_match, route["match_id"])
+        self.match_id, seat = match.pk, match.seat_of(self.user)
+        # Join before reading the state, so that nothing falls between the two.
+        await self.join(snapshot.table_group(match.pk))
+        # Whoever takes an open seat reconnects, so only an onlooker at a full table can be a spectator.
+        if match.status != Match.Status.OPEN and seat is None and self.user:
+            await self.join(snapshot.spectators_group(match.pk))
+        if seat is not None:
+            self.connection_id = uuid.uuid4()
+            self.connections.add(self.connection_id)
+            await SOCKETS.run(presence.arrive, match_id=match.pk, seat=seat, connection_id=self.connection_id)
+        await self.send_json(await SOCKETS.run(self._everything))
+
+    async def closed(self) -> None:
+        if self.connection_id:
+            self.connections.discard(self.connection_id)
+            with suppress(OperationalError, InterfaceError):  # `drop_closed` tries again.
+                await SOCKETS.run(
+                    presence.depart, match_id=self.match_id, connection_ids=[self.connection_id]
+                )
+
+    async def handle(self, message: dict[str, Any]) -> None:
+        await self.send_json(await SOCKETS.run(self._answer, message))
+
+    def _answer(self, message: Json) -> Json:
+        match message.get("type"):
+            case "sync":
+                return self._everything()
+            case "chat":
+                chat.say(match_id=self.match_id, user=self.user, text=message.get("text"))
+                return {"type": "ack", "id": message.get("id")}
+            case "explain":
+                where = {name: message.get(name) for name in ("node", "source", "target")}
+                return {"type": "explanation", "text": play.explain(match_id=self.match_id, **where)}
+        command = play.parse_command(message)
+        number = play.act(match_id=self.match_id, user=self.user, command=command)
+        return {"type": "ack", "id": command.id, "number": number}
+
+    def _everything(self) -> Json:
+        match = get_match(self.match_id)
+        said = [snapshot.chat_message(remark) for remark in chat.history(match=match, user=self.user)]
+        return snapshot.state_message(match) | {"seat": match.seat_of(self.user), "chat": said}
+
+    @classmethod
+    async def send_heartbeats(cls) -> None:
+        """Tell each socket its match's version, so that a client notices what it has missed."""
+        sockets: dict[int, list[Socket]] = defaultdict(list)
+        for socket in cls.open_sockets:
+            if isinstance(socket, TableSocket):
+                sockets[socket.match_id].append(socket)
+        versions = Match.objects.filter(pk__in=list(sockets)).values_list("pk", "version")
+        for match_id, version in await SOCKETS.run(list, versions):  # type: ignore[var-annotated]
+            text = encode({"type": "heartbeat", "version": version, "now": now().timestamp()})
+            for socket in sockets[match_id]:
+                await socket.send_text(text)
+
+    @classmethod
+    def drop_closed(cls) -> None:
+        """Remove the rows of sockets that closed while the database was away."""
+        stored = set(Connection.objects.filter(process=PROCESS_ID).values_list("pk", flat=True))
+        if closed := stored - cls.connections:
+            presence.drop(Connection.objects.filter(pk__in=closed))
+
+
+websocket_urlpatterns = [path("ws/matches/<int:match_id>/", TableSocket.as_asgi())]

@@ -1,0 +1,50 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from barpoint.site.rig.api import Api
+from tests.support import PASSWORD, program
+
+DESKTOP = {"width": 1280, "height": 800}
+PHONE = {"width": 390, "height": 844}
+
+expect.set_options(timeout=15_000)
+
+
+# By module: while Playwright's event loop runs, Django refuses to touch a database in this thread.
+@pytest.fixture(scope="module")
+def browser():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visitor(browser, server):
+    """Open a page in a browser of its own. With a name it is signed up, and `page.api` has its token.
+
+    A script error or a Content-Security-Policy violation on any page fails the test.
+    """
+    contexts, problems = [], []
+
+    def open_page(username=None, *, phone=False, **options):
+        options = {"viewport": PHONE if phone else DESKTOP, "reduced_motion": "reduce"} | options
+        context = browser.new_context(base_url=server.url, has_touch=phone, **options)
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: problems.append(error.stack))
+        page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
+        page.api = Api(server.url).sign_up(username, PASSWORD) if username else Api(server.url)
+        if username:
+            page.goto("/login/")
+            page.get_by_label("Username").fill(username)
+            page.get_by_label("Password").fill(PASSWORD)
+            page.get_by_role("button", name="Log in").click()
+            page.wait_for_url("/")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert problems == []

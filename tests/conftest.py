@@ -1,0 +1,64 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.core.cache import cache
+from django.utils import timezone
+from hypothesis import settings as hypothesis
+from rest_framework.test import APIClient
+
+from barpoint.core import deadlines, uptime
+from barpoint.core.accounts.services import issue_token
+from barpoint.core.models import User
+from tests.support import PASSWORD
+from tests.support.server import Server
+
+hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _fresh_process_state(monkeypatch):
+    cache.clear()
+    monkeypatch.setattr(uptime, "_known_up_at", None)
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime(2030, 1, 1, 19, tzinfo=UTC)
+
+    def advance(self, seconds=0):
+        """Move the time on, and run every deadline that is then due, computers' turns included."""
+        self.now += timedelta(seconds=seconds)
+        deadlines.run_due()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = Clock()
+    monkeypatch.setattr(timezone, "now", lambda: clock.now)
+    return clock
+
+
+@pytest.fixture
+def make_user(db):
+    return lambda username, **fields: User.objects.create_user(username, password=PASSWORD, **fields)
+
+
+@pytest.fixture
+def api(db):
+    """A REST client with a user's token, or with none."""
+
+    def client_for(user=None):
+        client = APIClient()
+        if user:
+            client.credentials(HTTP_AUTHORIZATION=f"Token {issue_token(user=user, name='test')}")
+        return client
+
+    return client_for
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real embedded server for the whole run. Tests share it, so they use names of their own."""
+    with Server(tmp_path_factory.mktemp("server")) as server:
+        yield server

@@ -1,0 +1,20 @@
+"""The product's settings, on a throwaway data folder and with cheap password hashes."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+if "BARPOINT_TEST_SERVER" not in os.environ:
+    os.environ["BARPOINT_DATA_DIR"] = tempfile.mkdtemp(prefix="barpoint-tests-")
+    atexit.register(shutil.rmtree, os.environ["BARPOINT_DATA_DIR"], ignore_errors=True)
+    os.environ.pop("REDIS_URL", None)
+    os.environ["BARPOINT_BOT_DELAY"] = os.environ["BARPOINT_SHOW_SECONDS"] = "0"
+
+from barpoint.settings import *  # noqa: F403
+from barpoint.settings import DATA_DIR, DATABASES
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, as in the product: threads cannot wait for each other on an in-memory database.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

@@ -1,0 +1,24 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PASSWORD = "six-point-prime"
+
+
+def program(*names):
+    """The first of these programs that is installed. Without one a test is skipped, but in CI it fails."""
+    for name in names:
+        if found := shutil.which(name):
+            return found
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+
+def case_path(name):
+    """Test data that is kept beside the project, and not in it."""
+    path = ROOT.parent / "shared" / "cases" / name
+    if not path.exists():
+        pytest.skip(f"the outside test cases are absent: {name}")
+    return path
