@@ -1,0 +1,122 @@
+"""A network's judgement of one variant: at a glance, or one roll ahead."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from bots import positions
+from bots.network import (
+    LOSE_BACKGAMMON,
+    LOSE_GAMMON,
+    ROLL_ODDS,
+    SIDE,
+    WIN,
+    WIN_BACKGAMMON,
+    WIN_GAMMON,
+    Floats,
+    Network,
+    Positions,
+    certain,
+    for_opponent,
+)
+from bots.positions import Expansion, Results, best_of_groups
+from bots.stakes import CubeValues, Stakes, Values
+from games.engine import Aim, Board, Play, State, Variant
+
+MOST_CANDIDATES = 6
+CANDIDATE_MARGIN = 0.08  # in points: a play further behind at a glance almost never turns out best
+MOST_REPLIES = 12_000  # searched for one decision, which bounds its time
+TIDINESS = 0.0002  # in points a checker borne off, so that a game already decided is still finished briskly
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    variant: Variant
+    network: Callable[[Positions], Floats]
+    expand: Callable[[Positions], Expansion]
+
+    @classmethod
+    def of(cls, variant: Variant, network: Network) -> "Evaluator":
+        return cls(variant, network, partial(positions.expand, variant))
+
+    def chances(self, rows: Positions) -> Floats:
+        """For the player about to roll, with whatever the rules exclude set to nothing."""
+        chances = self.network(rows)
+        can_win_gammon = (rows[:, SIDE] == 0) & self.variant.gammons
+        can_lose_gammon = (rows[:, 0] == 0) & self.variant.gammons
+        chances[:, WIN_GAMMON] = np.minimum(chances[:, WIN_GAMMON], chances[:, WIN]) * can_win_gammon
+        chances[:, LOSE_GAMMON] = np.minimum(chances[:, LOSE_GAMMON], 1 - chances[:, WIN]) * can_lose_gammon
+        for backgammon, gammon in (WIN_BACKGAMMON, WIN_GAMMON), (LOSE_BACKGAMMON, LOSE_GAMMON):
+            chances[:, backgammon] = np.minimum(chances[:, backgammon], chances[:, gammon])
+        return chances
+
+    def movers_chances(self, rows: Positions, results: Results) -> Floats:
+        chances = for_opponent(self.chances(rows))
+        if results.any():
+            chances[results != 0] = certain(results[results != 0])
+        return chances
+
+    def by_roll(self, row: Positions, stakes: Stakes) -> tuple[Floats, int]:
+        """The chances after the best play of each of the 21 rolls, and how many plays were weighed."""
+        rows, results, starts = self.expand(row)
+        chances = self.movers_chances(rows, results)
+        return chances[best_of_groups(stakes.cubeless(chances), starts)], len(rows)
+
+    def glance(self, plays: Sequence[Play], state: State, stakes: Stakes) -> Values:
+        """Each play's value to the mover."""
+        return self._glance(*positions.after_plays(self.variant, plays, [state] * len(plays)), stakes)
+
+    def search(
+        self, plays: Sequence[Play], state: State, stakes: Stakes, include: int | None = None
+    ) -> dict[int, float]:
+        """The likeliest plays' values after every roll that could follow, by index, with play `include`.
+
+        A play with no close rival keeps its value at a glance.
+        """
+        rows, results = positions.after_plays(self.variant, plays, [state] * len(plays))
+        glance = self._glance(rows, results, stakes)
+        ranked = np.argsort(-glance, kind="stable")[:MOST_CANDIDATES].tolist()
+        floor = glance[ranked[0]] - CANDIDATE_MARGIN * stakes.point
+        candidates = [index for index in ranked if glance[index] >= floor]
+        if include is not None and include not in candidates:
+            candidates.append(include)
+        values = {}
+        replies = 0
+        for index in candidates:
+            if results[index] or len(candidates) == 1:
+                values[index] = float(glance[index])
+            elif replies < MOST_REPLIES or index == include:
+                chances, weighed = self.by_roll(rows[index : index + 1], stakes.flipped())
+                replies += weighed
+                cube = cube_values(chances, stakes.flipped())
+                doubling = stakes.they_may_double and stakes.their_need > stakes.cube
+                theirs = max(cube.no_double, cube.double) if doubling else cube.no_double
+                values[index] = float(self._tidiness(rows[index, SIDE], stakes)) - theirs
+        return values
+
+    def cube(self, board: Board, state: State, stakes: Stakes, *, ahead: bool) -> CubeValues:
+        """The values before the roll of the owner of `board.mine`, whose stakes these are."""
+        row = positions.before_roll(self.variant, board, state)
+        if ahead:
+            return cube_values(self.by_roll(row, stakes)[0], stakes)
+        chances = self.chances(row)
+        no_double, take = stakes.holding(chances)[0], stakes.doubled().holding(chances)[0]
+        return CubeValues(float(no_double), float(take), float(stakes.outcome(stakes.cube)))
+
+    def _glance(self, rows: Positions, results: Results, stakes: Stakes) -> Values:
+        values: Values = stakes.after_play(self.movers_chances(rows, results))
+        return np.add(values, self._tidiness(rows[:, SIDE], stakes))
+
+    def _tidiness(self, borne_off: Values, stakes: Stakes) -> Values:
+        return borne_off * (TIDINESS * stakes.point * (self.variant.aim is not Aim.LINGER))
+
+
+def cube_values(chances_by_roll: Floats, stakes: Stakes) -> CubeValues:
+    """From the chances after each roll. With no cube to turn, `take` only repeats `no_double`."""
+    no_double = float(ROLL_ODDS @ stakes.after_play(chances_by_roll))
+    take = (
+        float(ROLL_ODDS @ stakes.doubled().after_play(chances_by_roll)) if stakes.i_may_double else no_double
+    )
+    return CubeValues(no_double, take, float(stakes.outcome(stakes.cube)))

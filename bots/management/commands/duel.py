@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from bots import weights
+from bots.management.base import BotCommand, add_variant, positive, variant_from
+from bots.measuring.duel import duel, get_player
+
+
+class Command(BotCommand):
+    help = "Play two players against each other with mirrored dice; margins are 95% confidence intervals."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("players", nargs=2, help="easy, normal, hard, gnubg, normal:FILE or hard:FILE")
+        add_variant(parser)
+        parser.add_argument("--games", type=positive, default=2000)
+        parser.add_argument("--seed", type=int, default=1)
+        parser.add_argument(
+            "--record", action="store_true", help="note the result beside the variant's weights"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        variant = variant_from(options)
+        first, second = (get_player(name, variant) for name in options["players"])
+        result = duel(variant, first, second, games=options["games"], seed=options["seed"])
+        title = f"{' against '.join(options['players'])} at {variant.name}"
+        self.stdout.write(f"{title}: {result}")
+        if options["record"]:
+            weights.record_strength(variant, title, str(result))

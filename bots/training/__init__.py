@@ -1,0 +1,1 @@
+"""Self-play training. It runs on numba, which the players that the site serves never import."""

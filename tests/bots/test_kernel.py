@@ -1,0 +1,76 @@
+import random
+
+import numpy as np
+import pytest
+
+from bots import positions
+from bots.network import OUTPUTS, ROLLS, Network
+from bots.training.forward import Forward
+from bots.training.shortlist import SCOUT_WIDTH, SHORTLIST
+from bots.training.worlds import World
+from bots.weights import built_in_variants
+from games.engine import Board, get_variant
+
+
+def groups(expansion):
+    rows, results, starts = expansion
+    plays = [(row.tobytes(), result) for row, result in zip(rows, results.tolist(), strict=True)]
+    return [set(plays[start:end]) for start, end in zip(starts, [*starts[1:], len(plays)], strict=True)]
+
+
+def scattered(variant, rng):
+    """Stacks near each other, so that primes, closed boards and bearing off with contact all come up."""
+    sides = [{}, {}]
+    for side, other in (sides, sides[::-1]):
+        some_are_off = rng.random() < 0.25 and variant.key != "no-hit-no-bear-off"
+        left = rng.randint(1, variant.checker_count) if some_are_off else variant.checker_count
+        point = rng.choice([1, 1, 1, 2, 4, 15])
+        while left:
+            count = min(left, rng.choice([2, 2, 2, 2, 2, 1, 3]))
+            if point == 25 or 25 - point not in other:
+                side[point] = side.get(point, 0) + count
+                left -= count
+            point = point % 25 + 1 if rng.random() < 0.85 else rng.choice([25, rng.randint(1, 25)])
+    return Board.of(*sides)
+
+
+def sample(variant, count, seed):
+    rng = random.Random(seed)
+    return np.concatenate(
+        [
+            positions.before_roll(variant, scattered(variant, rng), rng.choice(positions.modes(variant)))
+            for _ in range(count)
+        ]
+    )
+
+
+@pytest.mark.parametrize("variant", list(built_in_variants()), ids=repr)
+def test_the_kernel_finds_the_engines_plays_and_results(variant):
+    world = World(variant)
+    assert world.rules
+    for row in np.concatenate([world.starts[:1], sample(variant, 80, seed=1)]):
+        assert groups(world.expand(row[None])) == groups(positions.expand(variant, row[None])), row
+
+
+@pytest.mark.parametrize("key", ["standard", "twister"])
+def test_the_shortlist_holds_the_play_that_the_scout_likes_best(key):
+    world = World(get_variant(key))
+    scout = Network.untrained([SCOUT_WIDTH], 1, np.random.default_rng(0))
+    rows = sample(world.variant, 10, seed=2)
+    everything, kept = world.expand(rows), world.shortlist(rows, scout)
+    for full, short in zip(groups(everything), groups(kept), strict=True):
+        assert short <= full and 1 <= len(short) <= SHORTLIST
+
+    def best_scores(children, results, starts):
+        return np.minimum.reduceat(np.where(results, -2.0 * results, scout(children)[:, 0]), starts)
+
+    assert len(kept[2]) == len(rows) * len(ROLLS)
+    assert best_scores(*kept) == pytest.approx(best_scores(*everything), abs=1e-5)
+
+
+def test_the_compiled_forward_pass_agrees_with_the_plain_one():
+    network = Network.untrained([128, 64, 64], OUTPUTS, np.random.default_rng(0))
+    for layer in network.layers:
+        layer[-1] = np.linspace(-0.2, 0.2, layer.shape[1])
+    rows = sample(get_variant("twister"), 200, seed=3)
+    assert Forward(network)(rows) == pytest.approx(network(rows), abs=1e-5)
