@@ -21,7 +21,7 @@ from bots.network import (
     certain,
     for_opponent,
 )
-from bots.positions import Expansion, Results, best_of_groups
+from bots.positions import Expansion, Results, Rolls, best_of_groups
 from bots.stakes import CubeValues, Stakes, Values
 from games.engine import Aim, Board, Play, State, Variant
 
@@ -35,7 +35,7 @@ TIDINESS = 0.0002  # in points a checker borne off, so that a game already decid
 class Evaluator:
     variant: Variant
     network: Callable[[Positions], Floats]
-    expand: Callable[[Positions], Expansion]
+    expand: Callable[[Positions, Rolls], Expansion]
 
     @classmethod
     def of(cls, variant: Variant, network: Network) -> "Evaluator":
@@ -60,7 +60,7 @@ class Evaluator:
 
     def by_roll(self, row: Positions, stakes: Stakes) -> tuple[Floats, int]:
         """The chances after the best play of each of the 21 rolls, and how many plays were weighed."""
-        rows, results, starts = self.expand(row)
+        rows, results, starts = self.expand(row, positions.every_roll(row))
         chances = self.movers_chances(rows, results)
         return chances[best_of_groups(stakes.cubeless(chances), starts)], len(rows)
 

@@ -33,6 +33,10 @@ ROLLS = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
 ROLL_ODDS = np.array([(1 if high == low else 2) / 36 for high, low in ROLLS], dtype=np.float32)
 
 
+def roll_index(dice: tuple[int, int]) -> int:
+    return ROLLS.index((max(dice), min(dice)))
+
+
 def encode(positions: Positions) -> Floats:
     return COUNT_INPUTS.take(positions, axis=0).reshape(len(positions), INPUTS)
 

@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bots.network import MODE, MOST_CHECKERS, ROLLS, SIDE, SLOTS, Positions
-from games.engine import Board, Dice, Play, Result, State, Variant
+from games.engine import Board, Play, Result, State, Variant
 from games.engine.referee import win_level
 from games.engine.variant import BORE_OFF
 
 Results = NDArray[np.int8]
 """Per play, the points that it wins for the mover at once: negative for a loss, 0 if the game goes on."""
+
+Rolls = NDArray[np.int64]
+"""For each position, a row of indexes into ROLLS."""
 
 Expansion = tuple[Positions, Results, NDArray[np.int64]]
 """Where plays lead, grouped by position and then roll; their results; and the row where each group starts."""
@@ -69,14 +72,18 @@ def points_won(variant: Variant, play: Play) -> int:
     return 1 if play.result is Result.WIN else -1
 
 
-def expand(variant: Variant, positions: Positions, rolls: Sequence[Dice] = ROLLS) -> Expansion:
-    """Every play of every roll, by the engine. A turn that passes counts as one play."""
+def every_roll(positions: Positions) -> Rolls:
+    return np.tile(np.arange(len(ROLLS)), (len(positions), 1))
+
+
+def expand(variant: Variant, positions: Positions, rolls: Rolls) -> Expansion:
+    """Every play of the given rolls, by the engine. A turn that passes counts as one play."""
     plays: list[Play] = []
     states: list[State] = []
     sizes = []
-    for row in positions.tolist():
+    for row, indexes in zip(positions.tolist(), rolls.tolist(), strict=True):
         board = board_of(row)
-        for roll in rolls:
+        for roll in (ROLLS[index] for index in indexes):
             state = variant.after_roll(modes(variant)[row[MODE]], roll)
             found = variant.legal_plays(board, roll, state) or [Play(board, ())]
             plays += found

@@ -13,7 +13,7 @@ import numpy as np
 from bots import positions
 from bots.bot import judged_at_stop
 from bots.evaluator import Evaluator, cube_values
-from bots.network import ROLL_ODDS, ROLLS, WIN, Floats
+from bots.network import ROLL_ODDS, ROLLS, WIN, Floats, roll_index
 from bots.stakes import CubeValues, Stakes
 from bots.weights import network_for
 from games.engine import Action, Dice, Kind, Match, Phase, Play, Rules, apply
@@ -113,7 +113,7 @@ class _Reviewer:
             stakes = Stakes.of(match, match.turn)
             by_roll = self._by_roll(match, stakes)
             values = stakes.after_play(by_roll)
-            self.luck = (values[_roll_index(action.dice)] - ROLL_ODDS @ values) / stakes.point
+            self.luck = (values[roll_index(action.dice)] - ROLL_ODDS @ values) / stakes.point
             if Kind.DOUBLE in match.choices:
                 self._see_cube(index, match, Kind.ROLL, by_roll)
         elif action.kind in (Kind.DOUBLE, Kind.TAKE, Kind.DROP) and len(match.choices) > 1:
@@ -129,7 +129,7 @@ class _Reviewer:
         by_roll = self._by_roll(match, mine)
         values = mine.after_play(by_roll)
         average = np.mean((values - theirs.after_play(by_roll))[_OPENING_ROLLS]) / 2
-        return float(values[_roll_index(dice)] - average) / mine.point
+        return float(values[roll_index(dice)] - average) / mine.point
 
     def _see_play(self, index: int, match: Match, action: Action, after: Match) -> None:
         stakes = Stakes.of(match, match.turn)
@@ -197,7 +197,3 @@ class _Reviewer:
 
 def _is_close(cube: CubeValues, point: float) -> bool:
     return cube.no_double - cube.double < CLOSE_DOUBLE * point
-
-
-def _roll_index(dice: Dice) -> int:
-    return ROLLS.index((max(dice), min(dice)))

@@ -1,16 +1,23 @@
 """Two players over many cubeless games, each sequence of dice played from both sides."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from tqdm import trange
 
 from bots import weights
+from bots.evaluator import Evaluator
 from bots.measuring.figures import Estimate, MeasuringError
-from bots.measuring.games import Player, play_game
+from bots.measuring.games import Player, Turn, play_game
 from bots.measuring.gnubg import GnubgPlayer
+from bots.network import ROLL_ODDS, WIN, Floats, certain, for_opponent, points_per_game, roll_index
 from bots.neural import Hard, Normal
 from bots.players import LEVELS, get_bot
+from bots.positions import before_roll
+from bots.stakes import Stakes
 from bots.training.worlds import World
 from games.engine import Variant
 
@@ -39,20 +46,42 @@ def get_player(name: str, variant: Variant) -> Player:
         return GnubgPlayer(variant)
     if name == "easy":
         return get_bot(name, variant)
+    return (Normal if level == "normal" else Hard)(_evaluator(variant, file))
+
+
+def _evaluator(variant: Variant, file: str = "") -> Evaluator:
     network = weights.load(Path(file)) if file else weights.network_for(variant)
     if network is None:
-        raise MeasuringError(
-            f"{variant.name} has no network yet. Make one with: manage.py train {variant.key}"
-        )
-    return (Normal if level == "normal" else Hard)(World(variant).evaluator(network))
+        raise MeasuringError(f"{variant.name} has no network yet. To make one: manage.py train {variant.key}")
+    return World(variant).evaluator(network)
 
 
-def duel(variant: Variant, first: Player, second: Player, *, games: int, seed: int) -> DuelResult:
-    wins, points = [], []
+def duel(
+    variant: Variant, first: Player, second: Player, *, games: int, seed: int, luck_adjusted: bool = False
+) -> DuelResult:
+    judge = _evaluator(variant) if luck_adjusted else None
+    pairs = []
     for pair in trange(-(-games // 2), unit=" games", unit_scale=2, disable=None):
-        *_, opened = play_game(variant, (first, second), f"{seed}:{pair}")
-        *_, answered = play_game(variant, (second, first), f"{seed}:{pair}")
+        opened = _outcome(list(play_game(variant, (first, second), f"{seed}:{pair}")), judge)
+        answered = _outcome(list(play_game(variant, (second, first), f"{seed}:{pair}")), judge)
         # The two games share their dice, so the pair is the independent sample.
-        wins.append(((opened.points > 0) + (answered.points < 0)) / 2)
-        points.append((opened.points - answered.points) / 2)
-    return DuelResult(2 * len(wins), Estimate.of(wins), Estimate.of(points))
+        pairs.append((opened + for_opponent(answered)) / 2)
+    chances = np.array(pairs, np.float32)
+    wins, points = chances[:, WIN].tolist(), points_per_game(chances).tolist()
+    return DuelResult(2 * len(pairs), Estimate.of(wins), Estimate.of(points))
+
+
+def _outcome(turns: Sequence[Turn], judge: Evaluator | None) -> Floats:
+    """A game's result for its opener, less the luck of each roll if there is a judge.
+
+    Luck averages nothing whoever judges it, so taking it out narrows the margin without moving the mean.
+    """
+    outcome = certain(np.array(turns[-1].points, np.int8))
+    if judge:
+        # The opening roll is left in: it is never a double, and mirroring cancels it.
+        for number, (previous, turn) in enumerate(pairwise(turns), 1):
+            by_roll, _ = judge.by_roll(before_roll(judge.variant, turn.board, previous.state), Stakes())
+            if number % 2:
+                by_roll = for_opponent(by_roll)
+            outcome -= by_roll[roll_index(turn.dice)] - ROLL_ODDS @ by_roll
+    return outcome

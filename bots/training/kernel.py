@@ -5,20 +5,20 @@ is a list of swaps, each a checker lifted and a checker put down. A checker is n
 which is also its row in a first-layer table, so a play's effect on a network is a few row additions.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bots.network import MODE, ROLLS, SIDE, SLOTS, Positions
-from bots.positions import Expansion
+from bots.positions import Expansion, Rolls
 from bots.training.compiling import compiled
-from games.engine import BAR, Dice
+from games.engine import BAR
 
 HEIGHTS = 16
 MOST_PLAYS = 4096  # four steps among fifteen checkers make at most 3,060
 MOST_SWAPS = 8
+_DICE = np.array(ROLLS)
 NO_SHAPE, CLOSED_BOARD, ANY_PRIME, FLAT_TWOS, FLAT_ONES_OR_TWOS = range(5)
 
 
@@ -235,8 +235,9 @@ def _last_man_plays(high: int, low: int, rules: KernelRules, space: Workspace) -
 
 
 @compiled
-def generate_plays(position: Positions, high: int, low: int, rules: KernelRules, space: Workspace) -> int:
+def generate_plays(position: Positions, roll: int, rules: KernelRules, space: Workspace) -> int:
     """Fill `space` with the roll's plays and count them. A pass is one play of no swaps; a few may repeat."""
+    high, low = _DICE[roll, 0], _DICE[roll, 1]
     for slot in range(SIDE):
         space.board[slot], space.board[SIDE + slot] = position[SIDE + slot], position[slot]
     space.board[MODE] = position[MODE] ^ (rules.doubles_switch_mode and high == low)
@@ -256,25 +257,22 @@ def write_play(space: Workspace, play: int, out: Positions) -> None:
 
 
 @compiled
-def _expand(
-    positions: Positions, rolls: NDArray[np.int64], rules: KernelRules, space: Workspace, out: Expansion
-) -> int:
+def _expand(positions: Positions, rolls: Rolls, rules: KernelRules, space: Workspace, out: Expansion) -> int:
     children, results, starts = out
     row = 0
     for group in range(len(starts)):
-        high, low = rolls[group % len(rolls), 0], rolls[group % len(rolls), 1]
+        parent, roll = divmod(group, rolls.shape[1])
         starts[group] = row
-        for play in range(generate_plays(positions[group // len(rolls)], high, low, rules, space)):
+        for play in range(generate_plays(positions[parent], rolls[parent, roll], rules, space)):
             write_play(space, play, children[row])
             results[row] = space.results[play]
             row += 1
     return row
 
 
-def expand(rules: KernelRules, positions: Positions, rolls: Sequence[Dice] = ROLLS) -> Expansion:
-    """As `bots.positions.expand`, for rolls with the high die first."""
-    groups = len(positions) * len(rolls)
-    children = np.empty((groups * MOST_PLAYS, SLOTS), np.int8)
-    results, starts = np.empty(len(children), np.int8), np.empty(groups, np.int64)
-    rows = _expand(positions, np.array(rolls), rules, Workspace.allocate(), (children, results, starts))
+def expand(rules: KernelRules, positions: Positions, rolls: Rolls) -> Expansion:
+    """As `bots.positions.expand`."""
+    children = np.empty((rolls.size * MOST_PLAYS, SLOTS), np.int8)
+    results, starts = np.empty(len(children), np.int8), np.empty(rolls.size, np.int64)
+    rows = _expand(positions, rolls, rules, Workspace.allocate(), (children, results, starts))
     return children[:rows], results[:rows], starts

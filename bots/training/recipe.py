@@ -18,6 +18,7 @@ class Recipe:
     rate: float = 0.004
     tables: int = 128
     seed: int = 1
+    one_roll: bool = False
 
     def __post_init__(self) -> None:
         if min(self.positions, self.tables) < 1 or self.seed < 0:
@@ -32,4 +33,4 @@ class Recipe:
         """As `manage.py train` takes them."""
         origin = f"--start {self.start}" if self.start else f"--hidden {' '.join(map(str, self.hidden))}"
         learning = f"--rate {self.rate} --tables {self.tables} --seed {self.seed}"
-        return f"--positions {self.positions} {origin} {learning}"
+        return f"--positions {self.positions} {origin} {learning}" + " --one-roll" * self.one_roll

@@ -52,11 +52,13 @@ def export(trainer: Trainer, path: Path) -> None:
 
 def _run(trainer: Trainer, checkpoint: Path) -> None:
     total, saved, errors = trainer.recipe.positions, time.monotonic(), []
+    laps = []
     with tqdm(
         total=total, initial=trainer.positions, unit=" positions", unit_scale=True, disable=None
     ) as bar:
         while not trainer.finished:
             errors.append(trainer.run_round())
+            laps.append((trainer.games, time.process_time(), time.monotonic()))
             bar.update(min(trainer.positions, total) - bar.n)
             if trainer.positions * CURVE_POINTS >= total * (len(trainer.curve) + 1):
                 error = trainer.curve[str(trainer.positions)] = round(fmean(errors), 4)
@@ -68,3 +70,6 @@ def _run(trainer: Trainer, checkpoint: Path) -> None:
             if time.monotonic() - saved > SECONDS_PER_CHECKPOINT:
                 trainer.save(checkpoint)
                 saved = time.monotonic()
+    if len(laps) > 1:  # The first round is left out, since it includes compiling.
+        games, cpu, wall = (last - first for first, last in zip(laps[0], laps[-1], strict=True))
+        tqdm.write(f"{games / cpu:,.0f} games a second of processor time, {games / wall:,.0f} by the clock")

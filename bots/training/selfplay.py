@@ -14,7 +14,7 @@ from bots.network import (
     for_opponent,
     points_per_game,
 )
-from bots.positions import best_of_groups
+from bots.positions import best_of_groups, every_roll
 from bots.training.forward import Forward
 from bots.training.worlds import World
 
@@ -30,13 +30,14 @@ def play_on(
     *,
     turns: int,
     trace: float,
+    one_roll: bool,
     rng: np.random.Generator,
 ) -> tuple[Positions, Floats, int]:
     """Advance `tables` in place; return the positions seen, their targets and the number of games finished.
 
     A target is the mean over all 21 rolls of the best play's value, so it holds no dice noise. To that is
     added `trace` times the amount by which the next position's value turned out to be wrong: TD(λ) with
-    the luck taken out.
+    the luck taken out. With `one_roll` it is plain TD(λ), on the roll that was thrown.
     """
     count = len(tables)
     seen = np.empty((turns, count, SLOTS), np.int8)
@@ -47,13 +48,15 @@ def play_on(
     games = 0
     for turn in range(turns):
         seen[turn] = tables
-        children, results, starts = world.shortlist(tables, scout)
+        thrown = rng.choice(len(ROLLS), count, p=ROLL_ODDS)
+        rolls = thrown[:, None] if one_roll else every_roll(tables)
+        children, results, starts = world.shortlist(tables, rolls, scout)
         chances = for_opponent(evaluate(children))
         chances[results != 0] = certain(results[results != 0])
         best = best_of_groups(points_per_game(chances), starts)
-        targets[turn] = ROLL_ODDS @ chances[best].reshape(count, len(ROLLS), OUTPUTS)
+        targets[turn] = chances[best] if one_roll else ROLL_ODDS @ chances[best].reshape(count, -1, OUTPUTS)
 
-        group = np.arange(count) * len(ROLLS) + rng.choice(len(ROLLS), count, p=ROLL_ODDS)
+        group = np.flatnonzero(rolls == thrown[:, None])
         any_play = starts[group] + rng.integers(np.diff(starts, append=len(children))[group])
         played = np.where(rng.random(count) < EXPLORATION, any_play, best[group])
         over = results[played] != 0
@@ -64,7 +67,7 @@ def play_on(
         followed[turn, :, 0] = ~over & (played == best[group])
         onward = children[played]
         for table in np.flatnonzero(~over & (rng.random(count) < BLUNDERS)):
-            options, endings, _ = world.expand(tables[table, None], [ROLLS[group[table] % len(ROLLS)]])
+            options, endings, _ = world.expand(tables[table, None], thrown[table, None, None])
             if not endings[blunder := rng.integers(len(options))]:
                 onward[table], followed[turn, table] = options[blunder], 0
         tables[:] = onward

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bots.network import MODE, ROLLS, SLOTS, Floats, Network, Positions
-from bots.positions import Expansion
+from bots.network import MODE, SLOTS, Floats, Network, Positions
+from bots.positions import Expansion, Rolls
 from bots.training.compiling import add_rows, compiled
 from bots.training.forward import checker_table
 from bots.training.kernel import (
@@ -20,7 +20,6 @@ SCOUT_WIDTH = 64
 SHORTLIST = 3
 MARGIN = 0.11  # in the scout's logits: about 0.16 points a game in a level position
 DECIDED = 1000.0
-_ROLLS = np.array(ROLLS)
 _LIFT_AND_PLACE = np.array([-1, 1] * MOST_SWAPS, np.float32)
 
 
@@ -55,6 +54,7 @@ def _is_repeat(children: Positions, first: int, row: int) -> bool:
 @compiled
 def _shortlist(
     positions: Positions,
+    rolls: Rolls,
     rules: KernelRules,
     space: Workspace,
     scout: tuple[Floats, Floats],
@@ -64,8 +64,8 @@ def _shortlist(
     (table, head), (sums, scores), (children, results, starts) = scout, scratch, out
     row = 0
     for parent in range(len(positions)):
-        for roll in range(len(_ROLLS)):
-            count = generate_plays(positions[parent], _ROLLS[roll, 0], _ROLLS[roll, 1], rules, space)
+        for roll in range(rolls.shape[1]):
+            count = generate_plays(positions[parent], rolls[parent, roll], rules, space)
             if roll == 0:
                 for unit in range(SCOUT_WIDTH):
                     sums[0, unit] = table[0, unit]
@@ -76,7 +76,7 @@ def _shortlist(
                 for unit in range(SCOUT_WIDTH):
                     sums[1, unit] = sums[0, unit] + table[MODE * HEIGHTS + 1, unit]
             _score_plays(space, count, table, head, sums, scores)
-            first = starts[parent * len(_ROLLS) + roll] = row
+            first = starts[parent * rolls.shape[1] + roll] = row
             limit = 4 * DECIDED
             while row - first < SHORTLIST:
                 best = 0
@@ -93,13 +93,15 @@ def _shortlist(
     return row
 
 
-def shortlist(rules: KernelRules, positions: Positions, scout: Network) -> Expansion:
+def shortlist(rules: KernelRules, positions: Positions, rolls: Rolls, scout: Network) -> Expansion:
     """For each position and roll in turn: the likeliest plays, their results, and where each group starts."""
-    groups = len(positions) * len(ROLLS)
+    groups = rolls.size
     children = np.empty((groups * SHORTLIST, SLOTS), np.int8)
     results = np.empty(groups * SHORTLIST, np.int8)
     starts = np.empty(groups, np.int64)
     scratch = np.empty((3, SCOUT_WIDTH), np.float32), np.empty(MOST_PLAYS, np.float32)
     weights = checker_table(scout), scout.layers[1][:-1, 0].copy()
-    rows = _shortlist(positions, rules, Workspace.allocate(), weights, scratch, (children, results, starts))
+    rows = _shortlist(
+        positions, rolls, rules, Workspace.allocate(), weights, scratch, (children, results, starts)
+    )
     return children[:rows], results[:rows], starts

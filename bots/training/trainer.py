@@ -18,6 +18,7 @@ from bots.training.worlds import World
 TURNS_PER_ROUND = 24
 BATCH_PER_TABLE = 8
 STEPS_PER_ROUND = 18
+ONE_ROLL_STEPS_PER_ROUND = 4  # cheap, noisy targets are not worth going over again
 WARM_UP_STEPS = 60
 SPARSITY = 1.5e-5  # idle hidden units cost self-play nothing
 ROUNDS_REMEMBERED = 300
@@ -73,6 +74,7 @@ class Trainer:
             self.scout,
             turns=TURNS_PER_ROUND,
             trace=trace,
+            one_roll=self.recipe.one_roll,
             rng=self.rng,
         )
 
@@ -80,7 +82,7 @@ class Trainer:
         # Early targets go stale quickly, so the memory grows with the run.
         window = min(newest, len(self.remembered), 3 * self.round + newest // 16)
         learner = self.optimisers[0]
-        for step in range(STEPS_PER_ROUND):
+        for step in range(ONE_ROLL_STEPS_PER_ROUND if self.recipe.one_roll else STEPS_PER_ROUND):
             rate = self.recipe.rate * (1 - self.positions / self.recipe.positions)
             rate *= min(1, (learner.steps + 1) / WARM_UP_STEPS)
             rows = (newest - 1 - self.rng.integers(window, size=self.batch)) % len(self.remembered)

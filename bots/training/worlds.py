@@ -1,19 +1,19 @@
 """A variant as self-play needs it: on the compiled kernel where there is one, otherwise on the engine."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from bots import positions
 from bots.evaluator import Evaluator
-from bots.network import OUTPUTS, ROLLS, WIN, Floats, Network, Positions
-from bots.positions import MOST_MODES, Expansion
+from bots.network import OUTPUTS, WIN, Floats, Network, Positions
+from bots.positions import MOST_MODES, Expansion, Rolls
 from bots.training import kernel
 from bots.training.forward import Forward
 from bots.training.kernel import KernelRules
 from bots.training.recipe import TrainingError
 from bots.training.shortlist import shortlist
-from games.engine import Dice, Result, Variant, get_variant
+from games.engine import Result, Variant, get_variant
 
 # Nobody knows which turn STOP will fall on, so in training any turn may be the last.
 STOP_CHANCE = 1 / 60
@@ -52,13 +52,13 @@ class World:
             [positions.before_roll(variant, board, variant.initial_state) for board in boards]
         )
 
-    def expand(self, rows: Positions, rolls: Sequence[Dice] = ROLLS) -> Expansion:
+    def expand(self, rows: Positions, rolls: Rolls) -> Expansion:
         if self.rules:
             return kernel.expand(self.rules, rows, rolls)
         return positions.expand(self.variant, rows, rolls)
 
-    def shortlist(self, rows: Positions, scout: Network) -> Expansion:
-        return shortlist(self.rules, rows, scout) if self.rules else self.expand(rows)
+    def shortlist(self, rows: Positions, rolls: Rolls, scout: Network) -> Expansion:
+        return shortlist(self.rules, rows, rolls, scout) if self.rules else self.expand(rows, rolls)
 
     def chances_at_stop(self, rows: Positions) -> Floats:
         chances = np.zeros((len(rows), OUTPUTS), np.float32)

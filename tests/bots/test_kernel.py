@@ -49,7 +49,8 @@ def test_the_kernel_finds_the_engines_plays_and_results(variant):
     world = World(variant)
     assert world.rules
     for row in np.concatenate([world.starts[:1], sample(variant, 80, seed=1)]):
-        assert groups(world.expand(row[None])) == groups(positions.expand(variant, row[None])), row
+        question = row[None], positions.every_roll(row[None])
+        assert groups(world.expand(*question)) == groups(positions.expand(variant, *question)), row
 
 
 @pytest.mark.parametrize("key", ["standard", "twister"])
@@ -57,7 +58,8 @@ def test_the_shortlist_holds_the_play_that_the_scout_likes_best(key):
     world = World(get_variant(key))
     scout = Network.untrained([SCOUT_WIDTH], 1, np.random.default_rng(0))
     rows = sample(world.variant, 10, seed=2)
-    everything, kept = world.expand(rows), world.shortlist(rows, scout)
+    rolls = positions.every_roll(rows)
+    everything, kept = world.expand(rows, rolls), world.shortlist(rows, rolls, scout)
     for full, short in zip(groups(everything), groups(kept), strict=True):
         assert short <= full and 1 <= len(short) <= SHORTLIST
 

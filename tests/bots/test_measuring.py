@@ -19,6 +19,16 @@ def test_mirrored_dice_leave_no_luck_between_equal_players():
     assert (result.wins, result.points) == ((0.5, 0), (0, 0))
 
 
+def test_taking_out_luck_narrows_the_margin_and_agrees_with_the_plain_result():
+    variant = get_variant("hypergammon")
+    players = get_player("normal", variant), get_player("easy", variant)
+    plain, adjusted = (
+        duel(variant, *players, games=100, seed=1, luck_adjusted=on).points for on in (False, True)
+    )
+    assert adjusted.margin < plain.margin
+    assert adjusted.mean == pytest.approx(plain.mean, abs=plain.margin)
+
+
 def test_a_timed_game_is_stopped():
     variant = get_variant("anti-gammon")
     turns = list(play_game(variant, [get_player("easy", variant)] * 2, "1"))

@@ -31,9 +31,12 @@ def test_gradients_match_finite_differences():
         assert loss() - before == pytest.approx((gradient * direction).sum(), rel=1e-3)
 
 
-def test_a_short_run_learns():
+@pytest.mark.parametrize("one_roll", [False, True])
+def test_a_short_run_learns(one_roll):
     world = World(get_variant("hypergammon"))
-    trainer = Trainer(world, Recipe(positions=15_000, hidden=(64, 64, 64), rate=0.01, tables=24))
+    trainer = Trainer(
+        world, Recipe(positions=15_000, hidden=(64, 64, 64), rate=0.01, tables=24, one_roll=one_roll)
+    )
     untrained = Normal(world.evaluator(trainer.network))
     while not trainer.finished:
         trainer.run_round()

@@ -22,6 +22,7 @@ class Command(BotCommand):
         parser.add_argument(
             "--tables", type=positive, help="games at a time (128; 16 with no compiled kernel)"
         )
+        parser.add_argument("--one-roll", action="store_true", help="learn from the roll thrown, not all 21")
         parser.add_argument("--seed", type=int, default=Recipe.seed)
         parser.add_argument(
             "--out", type=Path, help="the folder for the weights (weights/ in the data folder)"
@@ -36,6 +37,7 @@ class Command(BotCommand):
             rate=options["rate"],
             tables=options["tables"] or (Recipe.tables if World(variant).rules else 16),
             seed=options["seed"],
+            one_roll=options["one_roll"],
         )
         path = train(variant, recipe, options["out"] or local, local / "checkpoints")
         self.stdout.write(f"Saved {path}")
