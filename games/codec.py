@@ -75,6 +75,8 @@ def action_data(before: engine.Match, action: engine.Action) -> Json:
             }
         case engine.Kind.DOUBLE | engine.Kind.TAKE:
             return {"cube": before.cube * 2}
+        case engine.Kind.PLACE if action.board:
+            return {"position_id": action.board.position_id, "dice": list(before.dice or ())}
         case engine.Kind.RESIGN:
             return {"level": action.level}
         case engine.Kind.FORFEIT:
@@ -91,6 +93,7 @@ def engine_action(entry: Action) -> engine.Action:
         steps=tuple((source, target) for source, target, _ in data.get("steps", ())),
         level=data.get("level", 1),
         reason=data.get("reason", ""),
+        board=engine.Board.from_position_id(data["position_id"]) if "position_id" in data else None,
     )
 
 

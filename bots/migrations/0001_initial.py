@@ -4,24 +4,38 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Review',
+            name="Review",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('version', models.PositiveIntegerField(default=0, editable=False)),
-                ('due_at', models.DateTimeField(blank=True, db_index=True, editable=False, null=True)),
-                ('due_queue', models.CharField(choices=[('timers', 'Timers'), ('bots', 'Bots'), ('reviews', 'Reviews')], default='timers', editable=False, max_length=10)),
-                ('leased_until', models.DateTimeField(blank=True, editable=False, null=True)),
-                ('match_version', models.PositiveIntegerField(help_text='A match that is played on needs a new review.')),
-                ('progress', models.FloatField(default=0)),
-                ('result', models.JSONField(null=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=0, editable=False)),
+                ("due_at", models.DateTimeField(blank=True, db_index=True, editable=False, null=True)),
+                (
+                    "due_queue",
+                    models.CharField(
+                        choices=[("timers", "Timers"), ("bots", "Bots"), ("reviews", "Reviews")],
+                        default="timers",
+                        editable=False,
+                        max_length=10,
+                    ),
+                ),
+                ("leased_until", models.DateTimeField(blank=True, editable=False, null=True)),
+                (
+                    "match_version",
+                    models.PositiveIntegerField(help_text="A match that is played on needs a new review."),
+                ),
+                ("progress", models.FloatField(default=0)),
+                ("result", models.JSONField(null=True)),
             ],
         ),
     ]

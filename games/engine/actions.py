@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from .board import Board
 from .plays import Dice, Step
 
 Hop = tuple[int, int]
@@ -21,6 +22,8 @@ class Kind(StrEnum):
     REJECT = "reject"
     FORFEIT = "forfeit"
     STOP = "stop"
+    PLACE = "place"
+    """In a transcript only: an illegal play that the players let stand."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,8 @@ class Action:
     """What is resigned: a single game, a gammon (2) or a backgammon (3)."""
     reason: str = ""
     """Why a match is forfeited. Completes "<player> …"."""
+    board: Board | None = None
+    """Where a PLACE leaves the checkers, seen by the mover."""
 
     @classmethod
     def play(cls, seat: int, steps: Iterable[Step]) -> "Action":

@@ -7,7 +7,7 @@ from .actions import Action, Kind
 from .board import Board
 from .errors import Illegal, Malformed
 from .match import Ending, GameResult, Match, Offer, Phase, Rules
-from .plays import Dice, Result, Verdict, check_dice
+from .plays import Dice, Play, Result, Verdict, check_dice
 from .turn import find_play
 from .variant import BORE_OFF
 
@@ -38,6 +38,9 @@ def apply(match: Match, action: Action) -> Match:
         return _resign(match, seat, action.level)
     if seat != match.actor:
         raise Illegal("It is not your turn.")
+    if action.kind is Kind.PLACE and action.board and match.rules.transcript and Kind.PLAY in match.choices:
+        verdict = match.rules.variant.judge(Play(action.board, ()), match.state)
+        return _end_turn(match, Play(action.board, (), verdict))
     if action.kind not in match.choices:
         raise Illegal(_why_not(match, action.kind))
     return _take_turn(match, seat, action)
@@ -58,7 +61,7 @@ def _take_turn(match: Match, seat: int, action: Action) -> Match:
             return replace(match, phase=Phase.ROLL, cube=match.cube * 2, cube_owner=seat)
         case Kind.DROP:
             return _end_game(match, 1 - seat, 1, Ending(seat, "dropped the double"))
-    return _play(match, action)
+    return _end_turn(match, find_play(match, action.steps))
 
 
 def _dice_of(action: Action) -> Dice:
@@ -81,8 +84,7 @@ def _roll(match: Match, dice: Dice) -> Match:
     return replace(match, phase=Phase.PLAY, dice=dice, state=state)
 
 
-def _play(match: Match, action: Action) -> Match:
-    play = find_play(match, action.steps)
+def _end_turn(match: Match, play: Play | None) -> Match:
     if play and play.verdict:
         return _decide(replace(match, board=play.board), play.verdict)
     board = play.board if play else match.board

@@ -91,9 +91,9 @@ def state(table: Table) -> Json:
         "steps": _turn_steps(game) if person_plays else None,
         "clock": codec.clock_to_json(table.clock),
         "ready_by": _seconds(match.ready_by),
+        "starts_at": _seconds(match.starts_at),
         "resumes_at": _seconds(match.resumes_at),
         "timed": {
-            "starts_at": _seconds(match.starts_at),
             "stops_at": _seconds(match.stops_at),
             "time_left": match.time_left,
             "stopped": game.stopped,

@@ -88,7 +88,8 @@ def _read_line(game: GameText, number: int, line: str) -> None:
         game.names, game.score = (scores[1].strip(), scores[3].strip()), (int(scores[2]), int(scores[4]))
         return
     body = numbered.end() if numbered else 0
-    starts = [found.start() for found in _CELL_START.finditer(line, body)]
+    outside_brackets = re.sub(r"\([^()]*\)", lambda found: " " * len(found[0]), line)
+    starts = [found.start() for found in _CELL_START.finditer(outside_brackets, body)]
     stray = line[body : starts[0] if starts else None].strip()
     if stray.strip("?") or len(starts) > 2:
         raise game.error(number, f"cannot read {line.strip()[:60]!r}.")

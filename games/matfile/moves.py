@@ -19,8 +19,6 @@ def find_play(match: Match, text: str) -> Play:
 
     Where that leaves a choice, it hits every blot on a point that the text names, and no more than it must.
     """
-    if text.lower().startswith("illegal"):
-        raise Illegal("The transcript marks this play as illegal.")
     mine, theirs = list(match.board.mine), match.board.theirs
     landings = set()
     for word in re.sub(r"\s+\(", "(", text.lower()).replace(",", " ").split():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..engine import Action, EngineError, Illegal, Kind, Malformed, Match, Phase, Rules, apply, get_variant
 from ..engine.plays import check_dice, steps_for
 from .cells import VARIATIONS, Cell, GameText, MatError, Transcript, cut
+from .condoned import read_condoned
 from .moves import find_play, is_blank
 
 _CUBE = re.compile(
@@ -134,7 +135,9 @@ class _Replay:
             raise Illegal("No game opens with a double.")
         else:
             self.do(Action(Kind.ROLL, None, (min(dice), max(dice)) if seat else (max(dice), min(dice))))
-        if not is_blank(text):
+        if text.lower().startswith("illegal"):
+            self.do(Action(Kind.PLACE, seat, board=read_condoned(self.match, text)))
+        elif not is_blank(text):
             self.do(Action.play(seat, find_play(self.match, text).steps))
         elif not self.match.legal_plays():
             self.do(Action(Kind.PLAY, seat))

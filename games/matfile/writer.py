@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from ..engine import Action, Kind, Match, Phase, Rules, apply
 from ..engine.turn import find_play
 from .cells import VARIATIONS
+from .condoned import write_condoned
 
 _WIDTH = 34
+_WINS = " Wins"
 _ANSWERS = {Kind.TAKE: " Takes", Kind.DROP: " Drops"}
 
 
@@ -31,9 +33,9 @@ def write_mat(
     match = Match.new(rules)
     cells: list[tuple[int, str]] = []
 
-    def close_game(before: Match, result: list[str]) -> None:
+    def close_game(before: Match) -> None:
         scores = f" {f'{left} : {before.score[0]}':<{_WIDTH + 3}} {right} : {before.score[1]}"
-        lines.extend(["", f" Game {len(before.games) + 1}", scores, *_rows(cells), *result])
+        lines.extend(["", f" Game {len(before.games) + 1}", scores, *_rows(cells)])
         cells.clear()
 
     for action in actions:
@@ -45,12 +47,10 @@ def write_mat(
                 cells.append((before.turn, _roll(before)))
             winner, points, *_ = match.games[-1]
             whole = " and the match" if match.phase is Phase.OVER and rules.length else ""
-            close_game(
-                before,
-                [" " * (6 + (_WIDTH + 1) * winner) + f"Wins {points} point{'s' * (points > 1)}{whole}"],
-            )
+            cells.append((winner, f"{_WINS} {points} point{'s' * (points > 1)}{whole}"))
+            close_game(before)
     if cells:
-        close_game(match, [])
+        close_game(match)
     return "\n".join([*lines, ""]).encode()
 
 
@@ -65,6 +65,8 @@ def _roll(match: Match) -> str:
 
 
 def _cell(match: Match, action: Action) -> str | None:
+    if action.board:
+        return f"{_roll(match)} {write_condoned(match, action.board)}"
     if action.kind is Kind.PLAY:
         play = find_play(match, action.steps)
         moves = [f"{step.source}/{step.target}{'*' * step.hit}" for step in (play.steps if play else ())]
@@ -75,7 +77,12 @@ def _cell(match: Match, action: Action) -> str | None:
 def _rows(cells: list[tuple[int, str]]) -> list[str]:
     rows: list[list[str]] = []
     for seat, text in cells:
-        if seat == 0 or not rows:
+        if seat == 0 or not rows or rows[-1][1]:
             rows.append(["", ""])
         rows[-1][seat] = text
-    return [f"{number:3}) {left:<{_WIDTH}} {right}".rstrip() for number, (left, right) in enumerate(rows, 1)]
+    lines = []
+    for number, (left, right) in enumerate(rows, 1):
+        label = "" if (left or right).startswith(_WINS) else f"{number})"
+        # The padding stays: GNU Backgammon misreads a line that ends at "Drops".
+        lines.append(f"{label:>4} {left:<{_WIDTH}} {right}")
+    return lines

@@ -1,1 +1,1 @@
-"""Throwaway sites on loopback, and scripted clients for them. The drill, the load test and the tests use it."""
+"""Throwaway sites on loopback and scripted clients, for the drill, the load test and the tests."""

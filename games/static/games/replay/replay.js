@@ -1,0 +1,104 @@
+// Steps through a match's log. The address names the position: #42 is after action 42, #42.1 one step into it.
+// Other scripts can fire "replay:suggest" with { number, steps } to have a play drawn before that action.
+
+import { diceOf, responsiveBoard } from "../board/board.js";
+import { setText, showPlates } from "../board/plates.js";
+import { afterSteps } from "../board/position.js";
+import { sentence } from "../board/words.js";
+
+const $ = (id) => document.getElementById(id);
+const board = responsiveBoard($("board"), Number($("table").dataset.seat));
+const { names, frames } = await (await fetch($("table").dataset.frames)).json();
+
+const stops = [];
+frames.forEach((frame, index) => {
+  const { action } = frame;
+  const text = sentence(action, names);
+  const before = frames[index - 1];
+  const common = { frame, game: frame.game, text: [text, ...frame.notes].filter(Boolean).join(" ") || "The start." };
+  for (let taken = 1; taken < (action.steps?.length ?? 0); taken++) {
+    const steps = action.steps.slice(0, taken);
+    const position = { ...before.position, board: afterSteps(before.position.board, action.seat, steps) };
+    stops.push({ ...common, id: `${action.number}.${taken}`, position, ids: before, moved: { seat: action.seat, steps } });
+  }
+  if (text || frame.notes.length || index === 0) {
+    const isRoll = action.kind === "roll" && !frame.notes.length;
+    stops.push({ ...common, id: `${action.number}`, position: frame.position, ids: frame, moved: action.steps && action, isTurn: !isRoll });
+  }
+});
+
+let current = 0;
+
+function go(index, suggestion = null) {
+  current = Math.max(0, Math.min(stops.length - 1, index));
+  const { id, frame, position, moved, text, ids } = stops[current];
+  const { action } = frame;
+  const dice = action.kind === "play" ? diceOf({ dice: action.dice, turn: action.seat }, [], !action.text) : undefined;
+  board.show(position, { moved, dice, arrows: suggestion });
+  showPlates(position, names, board.viewer);
+  setText($("status"), suggestion?.text ?? (frame.taken_back ? `Taken back: ${text}` : text));
+  history.replaceState(null, "", `#${id}`);
+  $("copy-link").dataset.copy = location.href;
+  $("copy-gnubg").dataset.copy = ids.gnubg_id;
+  $("copy-xgid").dataset.copy = ids.xgid;
+  for (const input of document.querySelectorAll("[data-replay-action]")) input.value = action.number;
+  const list = $("moves");
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const item = $(`stop-${stops.findIndex((stop, later) => later >= current && stop.isTurn)}`);
+  item?.setAttribute("aria-current", "step");
+  if (item) list.scrollTop = item.offsetTop - list.clientHeight / 2;
+  document.dispatchEvent(new CustomEvent("replay:shown", { detail: action.number }));
+}
+
+function jump(unit, direction) {
+  const isStop = {
+    step: () => true,
+    turn: (stop) => stop.isTurn,
+    game: (stop, index) => stop.game !== stops[index - 1]?.game,
+  }[unit];
+  let index = current + direction;
+  while (stops[index] && !isStop(stops[index], index)) index += direction;
+  go(index);
+}
+
+function followAddress() {
+  const wanted = location.hash.slice(1);
+  const exact = stops.findIndex((stop) => stop.id === wanted);
+  go(exact >= 0 ? exact : stops.findLastIndex((stop) => Number(stop.id) <= Number(wanted)));
+}
+
+stops.forEach((stop, index) => {
+  if (stop.game !== stops[index - 1]?.game) {
+    $("moves").append(Object.assign(document.createElement("li"), { textContent: `Game ${stop.game}`, className: "heading" }));
+  }
+  if (!stop.isTurn) return;
+  const item = Object.assign(document.createElement("li"), { id: `stop-${index}`, className: stop.frame.action.kind });
+  item.classList.toggle("taken-back", stop.frame.taken_back);
+  item.append(Object.assign(document.createElement("a"), { href: `#${stop.id}`, textContent: stop.text }));
+  $("moves").append(item);
+});
+
+for (const button of document.querySelectorAll("[data-jump]")) {
+  button.addEventListener("click", () => jump(button.dataset.jump, Number(button.dataset.direction)));
+}
+$("flip").addEventListener("click", () => {
+  board.arrange(1 - board.viewer, board.upright);
+  go(current);
+});
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches("input, textarea, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  const keys = {
+    ArrowLeft: ["step", -1], ArrowRight: ["step", 1], ArrowUp: ["turn", -1], ArrowDown: ["turn", 1],
+    PageUp: ["game", -1], PageDown: ["game", 1],
+  };
+  if (keys[event.key]) jump(...keys[event.key]);
+  else if (event.key === "Home" || event.key === "End") go(event.key === "Home" ? 0 : stops.length);
+  else return;
+  event.preventDefault();
+});
+document.addEventListener("replay:suggest", ({ detail }) => {
+  go(stops.findLastIndex((stop) => stop.frame.action.number < detail.number), detail);
+  $("table").scrollIntoView({ block: "start" });
+});
+addEventListener("hashchange", followAddress);
+followAddress();

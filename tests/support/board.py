@@ -1,0 +1,42 @@
+"""Playing on the table page as a person does: by clicking what is lit."""
+
+from playwright.sync_api import expect
+
+# What the page is waiting for its player to do, if anything.
+NEXT = """() => {
+  const table = document.getElementById("table");
+  if (table?.dataset.status === "finished") return "finished";
+  if (table?.dataset.busy !== "false") return null;
+  const spots = (role) => [...document.querySelectorAll(`.spot[data-role=${role}]`)];
+  const element = document.querySelector("dialog[open] button")
+    ?? document.querySelector("#controls button.primary:not([hidden], [data-when]):enabled")
+    ?? spots("target")[0] ?? spots("source").at(-1);
+  if (!element || !element.checkVisibility()) return null;
+  element.scrollIntoView({ block: "nearest" });
+  const box = element.getBoundingClientRect();
+  return [box.x + box.width / 2, box.y + box.height / 2];
+}"""
+
+
+def spot(page, point):
+    return page.locator(f'.spot[data-point="{point}"]')
+
+
+def move(page, source, target):
+    expect(spot(page, source)).to_have_attribute("data-role", "source")
+    spot(page, source).click()
+    spot(page, target).click()
+
+
+def play_by_clicking(pages, until=lambda: False, clicks=5000):
+    """Click for whichever page has something to do, until `until()` holds or the match is finished."""
+    for _ in range(clicks):
+        waiting = [page.evaluate(NEXT) for page in pages]
+        if until() or all(wanted == "finished" for wanted in waiting):
+            return
+        todo = [(page, place) for page, place in zip(pages, waiting, strict=True) if isinstance(place, list)]
+        for page, place in todo:
+            (page.touchscreen.tap if page.viewport_size["width"] < 500 else page.mouse.click)(*place)
+        if not todo:
+            pages[0].wait_for_timeout(20)
+    raise AssertionError(f"Still playing after {clicks} rounds of clicks.")
