@@ -8,16 +8,20 @@ import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from typing import ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from games.engine import Action, Match, get_variant
 
 from .players import LEVELS, get_bot
 
-P = ParamSpec("P")
 T = TypeVar("T")
+Progress = Callable[[int, int], None]
+"""Takes the amount done and the amount in all."""
+
+_shared_progress: Any = None
+"""In a thinker's process: two integers that its parent reads."""
 
 
 class Thinker:
@@ -29,7 +33,8 @@ class Thinker:
 
     def start(self) -> None:
         context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(1, context, _become_a_thinker, (self._niceness,))
+        self._progress = context.RawArray("q", 2)
+        self._pool = ProcessPoolExecutor(1, context, _become_a_thinker, (self._niceness, self._progress))
 
     def warm_up(self) -> None:
         if self._pool:
@@ -39,12 +44,19 @@ class Thinker:
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    def run(self, work: Callable[..., T], *args: object, progress: Progress | None = None) -> T:
+        """Given `progress`, `work` gets a callback of that kind as its last argument."""
         pool = self._pool
         if pool is None:
-            return work(*args, **kwargs)
+            return work(*args, progress) if progress else work(*args)
         try:
-            return pool.submit(work, *args, **kwargs).result()
+            if progress is None:
+                return pool.submit(work, *args).result()
+            self._progress[:] = 0, 1
+            future = pool.submit(work, *args, _share_progress)
+            while wait([future], timeout=0.25).not_done:
+                progress(*self._progress)
+            return future.result()
         except BrokenProcessPool:
             if pool is self._pool:
                 self.start()  # The deadline that asked will ask again.
@@ -82,7 +94,13 @@ def _load_networks() -> None:
     get_bot(LEVELS[-1], variant).choose_play(variant.start, (6, 5))
 
 
-def _become_a_thinker(niceness: int) -> None:
+def _share_progress(done: int, total: int) -> None:
+    _shared_progress[:] = done, total
+
+
+def _become_a_thinker(niceness: int, progress: Any) -> None:
+    global _shared_progress
+    _shared_progress = progress
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
     if hasattr(os, "nice"):
         os.nice(niceness)

@@ -1,2 +1,39 @@
-def review_panel(request, match):
-    return ""
+from typing import Any
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from barpoint.core.accounts.services import current_user
+from games.live.store import get_match
+from games.models import Match
+
+from . import reviewing
+
+
+def review_panel(request: HttpRequest, match: Match) -> str:
+    return render_to_string("bots/review.html", {"match": match}, request) if match.is_finished else ""
+
+
+class ReviewSerializer(serializers.Serializer[Any]):
+    status = serializers.ChoiceField(["none", "running", "done"])
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+    result = serializers.DictField(allow_null=True)
+
+
+class MatchReview(APIView):
+    @extend_schema(responses=ReviewSerializer)
+    def get(self, request: Request, match_id: int) -> Response:
+        """The review of a finished match, or how far it has got."""
+        return Response(reviewing.report(get_match(match_id)))
+
+    @extend_schema(request=None, responses={202: ReviewSerializer})
+    def post(self, request: Request, match_id: int) -> Response:
+        """Have the Hard player review a finished match. Asking again changes nothing."""
+        match = get_match(match_id)
+        reviewing.request_review(match=match, user=current_user(request))
+        return Response(reviewing.report(match), status=202)
