@@ -70,6 +70,10 @@ class Format:
             raise FormatError(f"Match points are 1 to {MAX_POINTS}.")
         return points * (len(self.point_parts) // len(points))
 
+    def points_in_words(self, points: Sequence[int]) -> str:
+        parts = zip(self.point_parts, points, strict=True)
+        return ", ".join(f"{part} to {length}" for part, length in parts).capitalize() + "."
+
     def forecast(self, field: int, rounds: int | None) -> str:
         """What follows from a field of this size, such as "4 rounds, 3 byes"."""
         raise NotImplementedError

@@ -1,0 +1,75 @@
+"""Everything here is read-only. A site admin rules through the same pages and services as a director."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html_join
+
+from .models import BuxEntry, Entrant, Event, Pairing, RatingChange, Ruling
+from .pages.powers import offers
+
+
+class ReadOnly(admin.ModelAdmin[Any]):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class Adjudicated(ReadOnly):
+    readonly_fields = ["adjudicate"]
+
+    @admin.display(description="Adjudicate")
+    def adjudicate(self, subject: Event | Pairing | Entrant) -> str:
+        event = subject if isinstance(subject, Event) else subject.event
+        links = [("Open the desk", reverse("tourney:desk", args=[event.pk])), *offers(subject)]
+        return format_html_join(" · ", '<a href="{1}">{0}</a>', links)
+
+
+@admin.register(Event)
+class EventAdmin(Adjudicated):
+    list_display = ["name", "format", "status", "owner", "on_ladder", "adjudicate"]
+    list_filter = ["status", "format", "venue"]
+    list_select_related = ["owner"]
+    search_fields = ["name", "owner__username"]
+
+
+@admin.register(Pairing)
+class PairingAdmin(Adjudicated):
+    list_display = ["__str__", "event", "label", "status", "winner", "disputed", "adjudicate"]
+    list_filter = ["status", "disputed"]
+    list_select_related = ["event", "first", "second", "winner", "match"]
+    search_fields = ["event__name", "first__name", "second__name"]
+
+
+@admin.register(Entrant)
+class EntrantAdmin(Adjudicated):
+    list_display = ["name", "event", "user", "status", "final_place", "adjudicate"]
+    list_select_related = ["event", "user"]
+    search_fields = ["name", "event__name"]
+    exclude = ["key"]
+
+
+@admin.register(Ruling)
+class RulingAdmin(ReadOnly):
+    list_display = ["created_at", "event", "by", "text", "reason", "own_match"]
+    list_filter = ["own_match", "kind"]
+    search_fields = ["event__name", "by__username"]
+
+
+@admin.register(BuxEntry)
+class BuxEntryAdmin(ReadOnly):
+    list_display = ["created_at", "user", "event", "amount"]
+    search_fields = ["user__username", "event__name"]
+
+
+@admin.register(RatingChange)
+class RatingChangeAdmin(ReadOnly):
+    list_display = ["created_at", "user", "change", "rating_after"]
+    search_fields = ["user__username"]

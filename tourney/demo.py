@@ -1,0 +1,40 @@
+"""Something to watch and something to join, on a fresh site."""
+
+from barpoint.core.models import User
+from games.seams import computers
+
+from .models import Event
+from .services import entries, running, setup
+
+HOUSE = "barpoint-demo"
+
+
+def create_demo() -> None:
+    """Each is made again only once the last of its kind is over."""
+    house, is_new = User.objects.get_or_create(username=HOUSE)
+    if is_new:
+        house.set_unusable_password()
+        house.save()
+    if not house.owned_events.filter(status__in=Event.UNDER_WAY, format="double-elimination").exists():
+        show = setup.create_event(
+            by=house,
+            name="Computer players' cup",
+            description="Eight computer players. Pick any match in play to watch it.",
+            format="double-elimination",
+            match_points="3/2/3",
+        )
+        levels = list(computers)[:2]
+        for level in levels:
+            entries.add_bots(event=show, by=house, level=level, number=8 // len(levels))
+        running.start(event=show, by=house)
+    if not house.owned_events.filter(status=Event.Status.REGISTERING).exists():
+        challenge = setup.create_event(
+            by=house,
+            name="Beat the computers",
+            description="Three computer players are waiting. It starts when you take the last seat.",
+            format="single-elimination",
+            match_points="1-3",
+            entry_cap=4,
+            start_when_full=True,
+        )
+        entries.add_bots(event=challenge, by=house, level=next(iter(computers)), number=3)

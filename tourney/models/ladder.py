@@ -1,0 +1,54 @@
+from django.db import models
+
+from barpoint.core.models import User
+
+from ..formats.prizes import STARTING_RATING
+from .append_only import AppendOnly
+from .events import Entrant, Event, Pairing
+
+
+class BuxEntry(AppendOnly):
+    """A payment for a win or, with no pairing, from the purse. A negative one reverses an earlier one."""
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="bux_entries")
+    event = models.ForeignKey(Event, models.PROTECT, related_name="bux_entries")
+    entrant = models.ForeignKey(Entrant, models.PROTECT, related_name="bux_entries")
+    pairing = models.ForeignKey(Pairing, models.PROTECT, null=True, blank=True, related_name="bux_entries")
+    amount = models.IntegerField()
+
+    class Meta:
+        verbose_name_plural = "Bux entries"
+
+    def __str__(self) -> str:
+        return f"{self.amount:+} Bux"
+
+
+class Rating(models.Model):
+    """The sum of a player's rating changes, and the row to lock while adding one."""
+
+    user = models.OneToOneField(User, models.PROTECT, primary_key=True, related_name="ladder_rating")
+    value = models.FloatField(default=STARTING_RATING, db_index=True)
+    experience = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.value:.0f}"
+
+
+class RatingChange(AppendOnly):
+    """From an event's pairing or a ranked table's match. A reversal has the opposite change and length."""
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="rating_changes")
+    opponent = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    pairing = models.ForeignKey(Pairing, models.PROTECT, null=True, blank=True, related_name="rating_changes")
+    match = models.ForeignKey("games.Match", models.PROTECT, null=True, blank=True, related_name="+")
+    winner = models.ForeignKey(Entrant, models.PROTECT, null=True, blank=True, related_name="+")
+    change = models.FloatField()
+    length = models.IntegerField()
+    rating_after = models.FloatField()
+    reverses = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="reversal")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "user"], name="ranked_match_rated_once")]
+
+    def __str__(self) -> str:
+        return f"{self.change:+.2f}"

@@ -1,0 +1,100 @@
+"""A pairing as pages show it: two seats and a few words."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+
+from django.urls import reverse
+
+from games.models import Match
+
+from ..models import Entrant, Pairing
+from ..services import tables
+
+Status = Pairing.Status
+
+
+@cache
+def _address_pattern(route: str) -> str:
+    return reverse(route, args=[0]).replace("/0/", "/{}/")
+
+
+def address(route: str, pk: int) -> str:
+    """`reverse`, for pages with thousands of links."""
+    return _address_pattern(route).format(pk)
+
+
+@dataclass(slots=True)
+class SeatView:
+    entrant: Entrant | None
+    placeholder: str = ""
+    score: int | str = ""
+    result: str = ""
+
+
+@dataclass(slots=True)
+class Card:
+    pairing: Pairing
+    label: str
+    seats: tuple[SeatView, SeatView]
+    state: str
+    note: str
+    href: str
+    stops_at: datetime | None
+
+    @property
+    def summary(self) -> str:
+        """A result in words."""
+        winner, loser = sorted(self.seats, key=lambda seat: seat.result != "won")
+        if winner.result != "won":
+            return f"{winner.entrant} v {loser.entrant}"
+        score = "" if winner.score == "" else f", {winner.score}–{loser.score}"
+        return f"{winner.entrant} beat {loser.entrant}{score}"
+
+
+def lone_card(pairing: Pairing) -> Card:
+    return card_of(pairing, {entrant.pk: entrant for entrant in pairing.entrants})
+
+
+def card_of(pairing: Pairing, entrants: dict[int, Entrant]) -> Card:
+    scores = pairing.live_scores or ("", "")
+    is_decided = pairing.status in (Status.FINISHED, Status.BYE)
+    in_swiss = not pairing.bracket
+    first, second = (
+        SeatView(
+            entrants.get(seat or 0),
+            "bye" if in_swiss or pairing.status == Status.BYE else "",
+            score,
+            ("won" if seat == pairing.winner_id else "lost") if is_decided and seat else "",
+        )
+        for seat, score in zip(pairing.seats, scores, strict=True)
+    )
+    is_live = pairing.status == Status.READY and pairing.match_id is not None
+    href = (
+        address("games:table", pairing.match_id or 0) if is_live else address("tourney:pairing", pairing.pk)
+    )
+    state = "playing" if pairing.is_playing else pairing.status
+    stops_at = tables.stop_time(pairing) if pairing.status == Status.READY else None
+    note = " · ".join(filter(None, [note_on(pairing), "Rematch" if pairing.rematch and in_swiss else ""]))
+    return Card(pairing, pairing.label, (first, second), state, note, href, stops_at)
+
+
+def note_on(pairing: Pairing) -> str:
+    if pairing.status == Status.FINISHED:
+        if pairing.winner_id is None:
+            return "Both forfeited"
+        return "" if pairing.outcome == Pairing.Outcome.PLAYED else pairing.get_outcome_display()
+    if pairing.status != Status.READY:
+        return "Void" if pairing.status == Status.VOID else ""
+    if pairing.table is None:
+        return "Waiting for a board"
+    if pairing.disputed or pairing.reported_by_id:
+        return f"Table {pairing.table} · {'disputed' if pairing.disputed else 'to be confirmed'}"
+    if pairing.match is None:
+        return f"Table {pairing.table}" + (" · wait for START" if tables.awaits_start(pairing) else "")
+    notes: dict[str, str] = {
+        Match.Status.CALLED: "Players called",
+        Match.Status.HELD: "Waiting for START" if pairing.is_timed else "About to begin",
+        Match.Status.PAUSED: "Paused",
+    }
+    return notes.get(pairing.match.status, "Watch live")

@@ -1,0 +1,54 @@
+"""An event as files."""
+
+import json
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
+
+from barpoint.core.limits import Rate
+from games.services.records import File
+from games.views import download
+
+from .. import exports
+from ..api import serializers
+from ..models import Event
+
+ZIPS = Rate("zips of match records", 30, 60)
+CSV = "text/csv; charset=utf-8"
+
+
+def _file(pk: int, suffix: str, content_type: str, write: Callable[[Event], bytes]) -> HttpResponse:
+    event = get_object_or_404(Event, pk=pk)
+    return download(File(f"{slugify(event.name) or 'event'}-{suffix}", write(event), content_type))
+
+
+def standings_csv(request: HttpRequest, pk: int) -> HttpResponse:
+    return _file(pk, "standings.csv", CSV, exports.standings_csv)
+
+
+def pairings_csv(request: HttpRequest, pk: int) -> HttpResponse:
+    return _file(pk, "pairings.csv", CSV, exports.pairings_csv)
+
+
+def records_zip(request: HttpRequest, pk: int) -> HttpResponse:
+    ZIPS.spend(request.META.get("REMOTE_ADDR"))
+    return _file(pk, "records.zip", "application/zip", exports.records_zip)
+
+
+def export_json(request: HttpRequest, pk: int) -> HttpResponse:
+    return _file(pk, "export.json", "application/json", _everything)
+
+
+def _everything(event: Event) -> bytes:
+    entrants = event.entrants.select_related("user").order_by("pk")
+    rulings = event.rulings.select_related("by").order_by("pk")
+    everything = {
+        "event": serializers.EventSerializer(event).data,
+        "pairings": serializers.PairingSerializer(exports.pairings_in_order(event), many=True).data,
+        "entrants": serializers.EntrantSerializer(entrants, many=True).data,
+        "standings": exports.standings_rows(event),
+        "rulings": serializers.RulingSerializer(rulings, many=True).data,
+    }
+    return json.dumps(everything).encode()

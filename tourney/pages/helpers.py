@@ -1,0 +1,12 @@
+import segno
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def full_address(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def qr_code(request: HttpRequest, path: str) -> str:
+    """An image's `src`. Always dark on white, which is what cameras read."""
+    return segno.make_qr(full_address(request, path)).svg_data_uri(scale=4, border=3, light="#fff")

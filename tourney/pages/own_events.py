@@ -1,0 +1,43 @@
+"""The events that one account plays in or directs, each with its next match."""
+
+from typing import Any, NamedTuple
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+
+from ..models import Announcement, Entrant, Event, Pairing
+
+MOST = 12
+
+
+class OwnEvent(NamedTuple):
+    event: Event
+    directs: bool
+    must_check_in: bool
+    next_match: Pairing | None
+    opponent: Entrant | None
+
+
+def current_events(user_id: int) -> QuerySet[Any]:
+    entered = Entrant.objects.filter(user=user_id).values("event")
+    directed = Event.objects.filter(directors=user_id).values("pk")
+    current = Event.objects.filter(status__in=(Event.Status.REGISTERING, *Event.UNDER_WAY))
+    return current.filter(Q(pk__in=entered) | Q(pk__in=directed))
+
+
+def own_events(user_id: int) -> list[OwnEvent]:
+    latest = Announcement.objects.filter(event=OuterRef("pk")).order_by("-pk").values("text")[:1]
+    events = list(current_events(user_id).annotate(latest_word=Subquery(latest)).order_by("-pk")[:MOST])
+    directed = set(current_events(user_id).filter(directors=user_id).values_list("pk", flat=True))
+    entries = {entry.event_id: entry for entry in Entrant.objects.filter(user=user_id, event__in=events)}
+    # A Swiss round that is only proposed is nobody's next match yet.
+    is_due = Q(status=Pairing.Status.READY) | Q(status=Pairing.Status.WAITING) & ~Q(bracket="")
+    is_theirs = Q(first__in=entries.values()) | Q(second__in=entries.values())
+    due = Pairing.objects.filter(is_due, is_theirs).select_related("event", "first", "second")
+    matches = {pairing.event_id: pairing for pairing in due}
+    rows = []
+    for event in events:
+        entry, pairing = entries.get(event.pk), matches.get(event.pk)
+        must_check_in = entry is not None and event.check_in_is_open and not entry.checked_in
+        opponent = pairing.opponent_of(entry) if pairing and entry else None
+        rows.append(OwnEvent(event, event.pk in directed, must_check_in, pairing, opponent))
+    return rows

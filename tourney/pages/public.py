@@ -1,0 +1,129 @@
+"""The pages that need no login."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from barpoint.core.accounts.services import current_user
+from barpoint.core.models import User
+
+from ..models import Entrant, Event, Pairing
+from ..services import entries, reports
+from .cards import lone_card
+from .fragments import for_listing, path_of
+from .helpers import full_address, qr_code
+from .overview import Overview
+from .playing import act
+from .powers import offers
+
+EVENTS_A_PAGE = 30
+RULINGS_A_PAGE = 100
+
+
+def events(request: HttpRequest) -> HttpResponse:
+    status, words = request.GET.get("status", ""), request.GET.get("q", "")[:100]
+    found = Event.objects.filter(name__icontains=words).order_by("-pk")
+    if status in Event.Status.values:
+        found = found.filter(status__in=Event.UNDER_WAY if status == Event.Status.RUNNING else [status])
+    page = Paginator(for_listing(found), EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    filters = {"": "All", "registering": "Open", "running": "In play", "finished": "Finished"}
+    return render(
+        request, "tourney/events.html", {"page": page, "status": status, "q": words, "filters": filters}
+    )
+
+
+def _own_entry(request: HttpRequest, event: Event) -> Entrant | None:
+    return event.entrants.filter(user=request.user).first() if isinstance(request.user, User) else None
+
+
+def event(request: HttpRequest, pk: int) -> HttpResponse:
+    event = get_object_or_404(Event, pk=pk)
+    if request.method == "POST":
+        user = current_user(request)
+        act(request, reports.entry_of(event, user), user)
+        return redirect(event)
+    return _event_page(request, "tourney/event.html", event, _own_entry(request, event))
+
+
+def private_page(request: HttpRequest, key: str) -> HttpResponse:
+    """The event's page, for an entrant who has a link instead of an account."""
+    entrant = get_object_or_404(Entrant.objects.select_related("event"), key=key)
+    if request.method != "POST":
+        return _event_page(request, "tourney/pass.html", entrant.event, entrant)
+    if request.POST.get("do") == "claim":
+        entries.claim(entrant=entrant, user=current_user(request))
+        messages.success(request, "The entry is yours, with any Bux that it has earned.")
+        return redirect(entrant.event)
+    act(request, entrant, None)
+    return redirect(entrant.event if request.POST.get("do") == "leave" else entrant.private_url)
+
+
+def _event_page(request: HttpRequest, template: str, event: Event, entrant: Entrant | None) -> HttpResponse:
+    is_director = event.is_directed_by(request.user)
+    context = {
+        "event": event,
+        "entrant": entrant,
+        "is_director": is_director,
+        # Whoever has just joined must see it. Everyone else shares the rendering that is already made.
+        "is_involved": is_director or (entrant is not None and event.status == Event.Status.REGISTERING),
+        "directors": event.directors.order_by("pk"),
+        "address": full_address(request, event.get_absolute_url()),
+        "qr": qr_code(request, event.get_absolute_url()),
+    }
+    return render(request, template, context)
+
+
+def projector(request: HttpRequest, pk: int) -> HttpResponse:
+    event = get_object_or_404(Event, pk=pk)
+    path = event.get_absolute_url()
+    context = {"event": event, "address": full_address(request, path), "qr": qr_code(request, path)}
+    return render(request, "tourney/projector.html", context)
+
+
+def printable(request: HttpRequest, pk: int) -> HttpResponse:
+    event = get_object_or_404(Event, pk=pk)
+    sheets = ["bracket"] * event.is_knockout + ["pairings", "standings"] if event.started_at else ["entries"]
+    context = {
+        "event": event,
+        "overview": Overview(event),
+        "sheets": sheets,
+        "sheet": request.GET["sheet"] if request.GET.get("sheet") in sheets else sheets[0],
+        "qr": qr_code(request, event.get_absolute_url()),
+    }
+    return render(request, "tourney/print.html", context)
+
+
+def log(request: HttpRequest, pk: int) -> HttpResponse:
+    event = get_object_or_404(Event, pk=pk)
+    rulings = event.rulings.select_related("by").order_by("-pk")
+    page = Paginator(rulings, RULINGS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "event": event,
+        "page": page,
+        "announcements": event.announcements.order_by("-pk")[:RULINGS_A_PAGE],
+    }
+    return render(request, "tourney/log.html", context)
+
+
+def pairing(request: HttpRequest, pk: int) -> HttpResponse:
+    pairing = get_object_or_404(Pairing.objects.select_related("event", "first", "second", "match"), pk=pk)
+    own = _own_entry(request, pairing.event)
+    context = {
+        "event": pairing.event,
+        "pairing": pairing,
+        "card": lone_card(pairing),
+        "rulings": pairing.rulings.select_related("by").order_by("-pk"),
+        "is_player": own is not None and own.pk in pairing.seats,
+        "offers": offers(pairing) if pairing.event.is_directed_by(request.user) else None,
+    }
+    return render(request, "tourney/pairing.html", context)
+
+
+def entrant(request: HttpRequest, pk: int) -> HttpResponse:
+    entrant = get_object_or_404(Entrant.objects.select_related("event", "user"), pk=pk)
+    context = {"event": entrant.event, "entrant": entrant, "path": path_of(entrant)}
+    if entrant.event.is_directed_by(request.user) and entrant.status != Entrant.Status.STAND_IN:
+        by_name = not (entrant.user or entrant.bot)
+        context |= {"offers": offers(entrant), "qr": qr_code(request, entrant.private_url) if by_name else ""}
+    return render(request, "tourney/entrant.html", context)

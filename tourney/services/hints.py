@@ -1,0 +1,26 @@
+"""Tells live pages that they are out of date, once the change is committed."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from barpoint.core import live
+
+from ..models import Entrant, Pairing
+
+
+def show_change(event_id: int) -> None:
+    for fragment in ("event", "desk", "projector"):
+        live.changed(fragment, event_id)
+
+
+def show_entries(entrant_ids: Iterable[int | None]) -> None:
+    for entrant_id in filter(None, entrant_ids):
+        live.changed("entry", entrant_id)
+
+
+def entrant_saved(instance: Entrant, **signal: Any) -> None:
+    show_entries([instance.pk])
+
+
+def pairing_saved(instance: Pairing, **signal: Any) -> None:
+    show_entries(instance.seats)

@@ -1,0 +1,33 @@
+from django.urls import path
+
+from .pages import directing, downloads, ladder, playing, public
+
+app_name = "tourney"
+
+urlpatterns = [
+    path("events/", public.events, name="events"),
+    path("events/new/", directing.create, name="create"),
+    path("events/new/forecast/", directing.forecast, name="forecast"),
+    path("events/<int:pk>/", public.event, name="event"),
+    path("events/<int:pk>/join/", playing.join, name="join"),
+    path("events/<int:pk>/log/", public.log, name="log"),
+    path("events/<int:pk>/projector/", public.projector, name="projector"),
+    path("events/<int:pk>/print/", public.printable, name="print"),
+    path("events/<int:pk>/standings.csv", downloads.standings_csv, name="standings-csv"),
+    path("events/<int:pk>/pairings.csv", downloads.pairings_csv, name="pairings-csv"),
+    path("events/<int:pk>/export.json", downloads.export_json, name="export-json"),
+    path("events/<int:pk>/records.zip", downloads.records_zip, name="records"),
+    path("events/<int:pk>/desk/", directing.desk, name="desk"),
+    path("events/<int:pk>/settings/", directing.settings, name="settings"),
+    path("events/<int:pk>/passes/", directing.passes, name="passes"),
+    path("pairings/<int:pk>/", public.pairing, name="pairing"),
+    path("pairings/<int:pk>/call/", playing.call_director, name="call-director"),
+    path("entrants/<int:pk>/", public.entrant, name="entrant"),
+    path("pass/<slug:key>/", public.private_page, name="pass"),
+    path("ladder/", ladder.ladder, name="ladder"),
+    path("players/<str:username>/", ladder.player, name="player"),
+    *(
+        path(f"{kind}s/<int:pk>/desk/<slug:key>/", directing.use_power, {"kind": kind}, name=f"{kind}-power")
+        for kind in directing.SUBJECTS
+    ),
+]
