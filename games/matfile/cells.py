@@ -96,4 +96,5 @@ def _read_line(game: GameText, number: int, line: str) -> None:
     for index, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=False)):
         on_the_right = len(line[:start].expandtabs()) >= RIGHT_COLUMN
         seat = index if len(starts) == 2 else int(on_the_right)
-        game.cells.append(Cell(number, seat, line[start:end].strip(), len(starts) == 2))
+        text = line[start:end].rstrip("? \t")  # Question marks stand for a move that was never made.
+        game.cells.append(Cell(number, seat, text, len(starts) == 2))

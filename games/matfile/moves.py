@@ -6,7 +6,7 @@ from ..engine import BAR, OFF, Illegal, Malformed, Match, Play
 
 _POINT = r"(?:\d{1,2}|bar|off)\*?"
 _MOVE = re.compile(rf"({_POINT}(?:/{_POINT})+)(?:\(([1-4])\))?\*?")
-_NO_MOVE = re.compile(r"\?*|can(not|'t) move|no (move|play)s?")
+_NO_MOVE = re.compile(r"|can(not|'t) move|no (move|play)s?")
 _NAMED = {"bar": BAR, "off": OFF}
 
 

@@ -22,13 +22,13 @@ def write_mat(
 ) -> bytes:
     left, right = (_plain(name)[:30].strip() or f"Player {seat}" for seat, name in enumerate(names, 1))
     header = {
-        **(tags or {}),
+        **{tag: _plain(text) for tag, text in (tags or {}).items()},
         "Player 1": left,
         "Player 2": right,
         "Variation": VARIATIONS[rules.variant.key],
         "Crawford": "On" if rules.crawford else "Off",
     }
-    lines = [f'; [{tag} "{_plain(text)}"]' for tag, text in header.items()]
+    lines = [f'; [{tag} "{text}"]' for tag, text in header.items()]
     lines += ["", f" {rules.length} point match"]
     match = Match.new(rules)
     cells: list[tuple[int, str]] = []

@@ -1,0 +1,55 @@
+import pytest
+
+from games.engine import dice as engine_dice
+from games.services import tables
+from tests.support.tables import Driver
+
+
+@pytest.fixture
+def white(make_user):
+    return make_user("white")
+
+
+@pytest.fixture
+def black(make_user):
+    return make_user("black")
+
+
+@pytest.fixture
+def onlooker(make_user):
+    return make_user("onlooker")
+
+
+@pytest.fixture
+def dice(monkeypatch):
+    """Rolls put in this list are thrown first. White opens with 3-1 unless it is changed."""
+    script, real = [(3, 1)], engine_dice.roll
+    monkeypatch.setattr(
+        engine_dice, "roll", lambda *given: script.pop(0) if script else real("fixed", *given[1:])
+    )
+    return script
+
+
+@pytest.fixture
+def casual(white, black, clock):
+    def seat_both(**options):
+        match = tables.open_table(host=white, **options)
+        tables.take_seat(match_id=match.pk, user=black)
+        return Driver(match, (white, black)).ready()
+
+    return seat_both
+
+
+@pytest.fixture
+def called(white, black, clock):
+    """A match that an event has called; nobody is ready yet."""
+
+    def call(variant="standard", length=1, owner="test", **options):
+        players = tuple(tables.Player(user.username, user.pk) for user in (white, black))
+        rules = tables.checked_rules(variant, {}, length)
+        match = tables.call_match(
+            owner=owner, title="Final", link="/", rules=rules, players=players, **options
+        )
+        return Driver(match, (white, black))
+
+    return call

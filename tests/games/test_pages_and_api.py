@@ -1,0 +1,85 @@
+import subprocess
+import sys
+
+import pytest
+
+from games import dice_statistics, engine
+from games.models import Match
+from games.services import records
+from tests.support import ROOT
+
+
+def test_a_whole_game_over_rest(api, white, black, clock):
+    players = [api(white), api(black)]
+    match = players[0].post("/api/v1/matches/", {"opponent": "link", "variant": "hypergammon"}).json()
+    url = f"/api/v1/matches/{match['id']}/"
+    assert api().get("/api/v1/matches/").json() == []
+    assert players[1].post(f"{url}join/", {"invite": match["invite"]}).status_code == 200
+    assert [found["id"] for found in players[1].get("/api/v1/matches/?mine=true").json()] == [match["id"]]
+    for player in players:
+        state = player.post(f"{url}actions/", {"type": "ready"}).json()["state"]
+    while state["status"] != "finished":
+        steps = api().get(f"{url}plays/").json()[0]["steps"]
+        command = {"type": "play", "version": state["version"], "steps": steps}
+        state = players[state["actor"]].post(f"{url}actions/", command).json()["state"]
+    assert state["ending"].endswith("bore off every checker.")
+    assert records.read_transcript(api().get(f"{url}mat/").content).games[0].winner == state["winner"]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"variant": "chess"}, "Choose from: standard"),
+        ({"variant": "pipeline", "house": {"block": "x"}}, "closed-board, any-prime"),
+        ({"variant": "99-cube", "length": 5}, "always a 99-point"),
+        ({"opponent": "computer", "level": "god"}, "easy, normal, hard"),
+        ({"length": -1}, "length"),
+    ],
+)
+def test_a_refused_table_names_the_choices(api, white, body, cause):
+    response = api(white).post("/api/v1/matches/", body)
+    assert (response.status_code, Match.objects.count()) == (400, 0)
+    assert cause in response.json()["detail"]
+
+
+@pytest.mark.parametrize("address", ["/api/v1/matches/{}/", "/matches/{}/", "/matches/{}/replay/"])
+def test_an_unknown_match(client, db, address):
+    assert [client.get(address.format(number)).status_code for number in (7, 10**30)] == [404, 404]
+
+
+@pytest.mark.parametrize("variant", engine.all_variants(), ids=lambda variant: variant.key)
+def test_each_rules_page_has_diagrams_and_leads_to_a_table(client, white, variant):
+    page = client.get(f"/rules/{variant.key}/").text
+    assert "data-diagram" in page and f"variant={variant.key}" in page
+    client.force_login(white)
+    client.post("/play/", {"opponent": "computer", "variant": variant.key})
+    assert Match.objects.get().variant == variant.key
+
+
+def test_the_form_passes_on_house_rules(client, white):
+    client.force_login(white)
+    client.post(
+        "/play/", {"opponent": "open", "variant": "flatline", "house:flatline:checkers": "one-or-two"}
+    )
+    assert "one or two" in client.get(Match.objects.get().get_absolute_url()).text.lower()
+
+
+def test_a_variant_that_mat_cannot_express_exports_as_json(client, casual):
+    table = casual(variant="twister")
+    assert client.get(f"/matches/{table.id}/record.mat").status_code == 409
+    assert records.export(table.match).name.endswith(".json")
+
+
+def test_the_stand_alone_script_proves_the_dice_and_catches_tampering(casual, tmp_path):
+    table = casual(variant="hypergammon").play_out()
+
+    def verify():
+        (tmp_path / "record.json").write_bytes(records.export(table.match, "json").content)
+        command = [sys.executable, "-I", ROOT / "games/static/games/verify_dice.py", tmp_path / "record.json"]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    assert verify().stdout == f"All {table.match.rolls} rolls match.\n"
+    roll = table.match.actions.filter(kind="roll").last()
+    roll.data["dice"][0] = roll.data["dice"][0] % 6 + 1
+    roll.save()
+    assert f"Action {roll.number} rolled" in verify().stderr
