@@ -10,7 +10,6 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
 import games.socket  # noqa: E402
-import tourney.routing  # noqa: E402
 
 from .core.live import LiveSocket  # noqa: E402
 from .site.gateway import NoSuchSocket, limit_body  # noqa: E402
@@ -19,7 +18,6 @@ from .site.housekeeping import lifespan  # noqa: E402
 sockets = [
     path("ws/live/<slug:name>/<int:key>/", LiveSocket.as_asgi()),
     *games.socket.websocket_urlpatterns,
-    *tourney.routing.websocket_urlpatterns,
     re_path("", NoSuchSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter(

@@ -27,20 +27,27 @@ class TableSocket(Socket):
 
     match_id = 0
     connection_id: uuid.UUID | None = None
+    may_yet_sit = False
+    """Logged in, and looking on at a table whose seat is still open."""
 
     async def opened(self, **route: Any) -> None:
         match = await SOCKETS.run(get_match, route["match_id"])
-        self.match_id, seat = match.pk, match.seat_of(self.user)
+        self.match_id = match.pk
         # Join before reading the state, so that nothing falls between the two.
         await self.join(snapshot.table_group(match.pk))
-        # Whoever takes an open seat reconnects, so only an onlooker at a full table can be a spectator.
-        if match.status != Match.Status.OPEN and seat is None and self.user:
+        await self._take_place(match)
+        await self.send_json(await SOCKETS.run(self._everything))
+
+    async def _take_place(self, match: Match) -> None:
+        seat = match.seat_of(self.user)
+        onlooker = seat is None and self.user is not None
+        self.may_yet_sit = onlooker and match.status == Match.Status.OPEN
+        if onlooker and not self.may_yet_sit:
             await self.join(snapshot.spectators_group(match.pk))
         if seat is not None:
             self.connection_id = uuid.uuid4()
             self.connections.add(self.connection_id)
             await SOCKETS.run(presence.arrive, match_id=match.pk, seat=seat, connection_id=self.connection_id)
-        await self.send_json(await SOCKETS.run(self._everything))
 
     async def closed(self) -> None:
         if self.connection_id:
@@ -51,6 +58,8 @@ class TableSocket(Socket):
                 )
 
     async def handle(self, message: dict[str, Any]) -> None:
+        if self.may_yet_sit:
+            await self._take_place(await SOCKETS.run(get_match, self.match_id))
         await self.send_json(await SOCKETS.run(self._answer, message))
 
     def _answer(self, message: Json) -> Json:

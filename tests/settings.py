@@ -4,6 +4,9 @@ import atexit
 import os
 import shutil
 import tempfile
+from datetime import timedelta
+
+from django.utils import timezone
 
 if "BARPOINT_TEST_SERVER" not in os.environ:
     os.environ["BARPOINT_DATA_DIR"] = tempfile.mkdtemp(prefix="barpoint-tests-")
@@ -13,6 +16,9 @@ if "BARPOINT_TEST_SERVER" not in os.environ:
 
 from barpoint.settings import *  # noqa: F403
 from barpoint.settings import DATA_DIR, DATABASES
+
+if ahead := os.environ.get("BARPOINT_TEST_SECONDS_AHEAD"):
+    timezone.now = lambda real=timezone.now: real() + timedelta(seconds=float(ahead))
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:

@@ -32,16 +32,21 @@ REST_PER_RENDERING = 8
 class Fragment(NamedTuple):
     render: Callable[[int], str]
     may_see: Callable[[User | None, int], bool] | None
+    every: float
 
 
 _fragments: dict[str, Fragment] = {}
 
 
 def register(
-    name: str, render: Callable[[int], str], *, may_see: Callable[[User | None, int], bool] | None = None
+    name: str,
+    render: Callable[[int], str],
+    *,
+    may_see: Callable[[User | None, int], bool] | None = None,
+    every: float = LONGEST_GAP,
 ) -> None:
-    """Without `may_see` the fragment is public."""
-    _fragments[name] = Fragment(render, may_see)
+    """Without `may_see` the fragment is public. With no hint it is rendered again after `every` seconds."""
+    _fragments[name] = Fragment(render, may_see, every)
 
 
 def changed(name: str, key: int = 0) -> None:
@@ -109,7 +114,7 @@ class Audience:
             while True:
                 await self._refresh()
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._stale.wait(), LONGEST_GAP)
+                    await asyncio.wait_for(self._stale.wait(), _fragments[self.name].every)
         except Exception as error:
             missing = isinstance(error, ObjectDoesNotExist | NotFound)
             if not missing:

@@ -28,6 +28,18 @@ def write_condoned(match: Match, board: Board) -> str:
     following = 1 - match.turn
     owner = 0 if match.cube_owner is None else 1 if match.cube_owner == following else -1
     scores = match.score[following], match.score[match.turn]
-    about = [match.rules.length, 0, 1, 0, following, "A", "B", int(match.crawford), *scores, match.cube, owner]
+    about = [
+        match.rules.length,
+        0,
+        1,
+        0,
+        following,
+        "A",
+        "B",
+        int(match.crawford),
+        *scores,
+        match.cube,
+        owner,
+    ]
     points = [board.theirs[point] - board.mine[BAR - point] for point in range(BAR + 1)]
     return f"Illegal play ({';'.join(map(str, [*about, *points, 0, 0]))};)"

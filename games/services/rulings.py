@@ -93,6 +93,17 @@ def resume_from(*, match_id: int, action_number: int, text: str) -> None:
         table.call_players()
 
 
+def renew_seed(*, match_id: int, text: str) -> None:
+    """For a match whose coming rolls may have been seen. Play goes on where it stands."""
+    with locked_table(match_id) as table:
+        if not table.match.is_finished:
+            table.reveal_seed()
+            table.log("ruling", text=text)
+            for seat in table.seats:
+                seat.dice_value = ""
+            table.commit_to_seed()
+
+
 def _standing(table: Table) -> list[Action]:
     return codec.standing([*table.match.actions.all(), *table.logged])
 

@@ -28,19 +28,13 @@ def free_port() -> int:
         return port
 
 
-def wait_until(probe: Callable[[], T], what: str, seconds: float = 90) -> T:
+def wait_until(probe: Callable[[], T], what: str, seconds: float = 120) -> T:
     deadline = time.monotonic() + seconds
     while not (answer := probe()):
         if time.monotonic() > deadline:
-            raise TimeoutError(f"Gave up waiting for {what}.")
+            raise RuntimeError(f"Gave up waiting for {what}.")
         time.sleep(0.05)
     return answer
-
-
-def is_healthy(url: str) -> bool:
-    with suppress(OSError), direct.open(f"{url}/healthz", timeout=5):
-        return True
-    return False
 
 
 def site_environment(folder: Path, **variables: str) -> dict[str, str]:
@@ -64,11 +58,29 @@ class Process:
         self.command, self.log, self.environment, self.user = command, log, environment, user
         self.child: subprocess.Popen[bytes] | None = None
 
+    def __enter__(self) -> Self:
+        try:
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+    def is_ready(self) -> bool:
+        raise NotImplementedError
+
     def start(self) -> None:
+        self.launch()
+        self.wait_until_ready()
+
+    def launch(self) -> None:
         with self.log.open("ab") as log:
             self.child = subprocess.Popen(
                 self.command,
-                cwd=self.log.parent,
+                cwd="/",
                 env=self.environment,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -77,11 +89,11 @@ class Process:
                 start_new_session=True,
             )
 
-    def wait_until(self, probe: Callable[[], object]) -> None:
-        def ready() -> object:
+    def wait_until_ready(self) -> None:
+        def ready() -> bool:
             if self.child is None or self.child.poll() is not None:
                 raise RuntimeError(f"{self.log.stem} stopped:\n{self.output[-3000:]}")
-            return probe()
+            return self.is_ready()
 
         wait_until(ready, self.log.stem)
 
@@ -110,32 +122,33 @@ class Process:
             self.child = None
 
 
-class Embedded(Process):
+class Web(Process):
+    def __init__(self, command: Sequence[str], log: Path, environment: Mapping[str, str], port: int) -> None:
+        super().__init__(command, log, environment)
+        self.port, self.url = port, f"http://127.0.0.1:{port}"
+
+    def is_ready(self) -> bool:
+        with suppress(OSError), direct.open(f"{self.url}/healthz", timeout=5):
+            return True
+        return False
+
+
+class Embedded(Web):
     """`barpoint serve`, with its data in `folder`."""
 
     def __init__(self, folder: Path, *arguments: str, **variables: str) -> None:
-        self.folder, self.port = folder, free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
-        command = [*BARPOINT, "serve", "--port", str(self.port), *arguments]
-        super().__init__(command, folder / "web.log", site_environment(folder, **variables))
-
-    def start(self) -> None:
-        super().start()
-        self.wait_until(lambda: is_healthy(self.url))
+        self.folder, port = folder, free_port()
+        command = [*BARPOINT, "serve", "--port", str(port), *arguments]
+        super().__init__(command, folder / "web.log", site_environment(folder, **variables), port)
+        self.urls, self.processes = [self.url], [self]
 
     def manage(self, *arguments: str) -> str:
         return manage(self.environment, *arguments)
 
-    def __enter__(self) -> Self:
-        try:
-            self.start()
-        except BaseException:
-            self.kill()
-            raise
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def stop_barpoint(self) -> list[Process]:
+        """Returns what is left running."""
         self.stop()
+        return []
 
 
 def manage(environment: Mapping[str, str], *arguments: str) -> str:

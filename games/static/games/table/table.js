@@ -82,6 +82,8 @@ async function animate(actions) {
 
 function adopt(next, actions) {
   const wasMyTurn = state && myTurn();
+  // Only once the seat is taken can the server count an onlooker as a spectator.
+  if (seat === null && state?.status === "open" && next.status !== "open") link.sync();
   state = next;
   for (const action of actions) {
     if (action.kind === "play") moved = action.seat === seat && !action.by ? null : action;

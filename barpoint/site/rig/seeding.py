@@ -1,0 +1,50 @@
+"""Fills a throwaway site from inside, since signing up a thousand people would take minutes of hashing."""
+
+import json
+
+from django.db import transaction
+
+from barpoint.core import deadlines
+from barpoint.core.accounts.services import issue_token
+from barpoint.core.models import User
+from games.models import Match
+from games.services import tables
+
+
+def _account(name: str) -> tuple[User, str]:
+    user = User.objects.create_user(name, is_approved_director=True)
+    return user, issue_token(user=user, name="rig")
+
+
+@transaction.atomic
+def accounts(count: int) -> None:
+    """Prints their tokens."""
+    print(json.dumps([_account(f"player-{number}")[1] for number in range(count)]))
+
+
+@transaction.atomic
+def matches(count: int, turn_seconds: int) -> None:
+    """Prints `[id, white's token, black's token]` for each. They are long enough to outlast a run."""
+    made = []
+    for number in range(count):
+        (white, first), (black, second) = (_account(f"{turn_seconds}s-{number}-{seat}") for seat in (0, 1))
+        match = tables.call_match(
+            owner="rig",
+            title="Load",
+            link="/",
+            rules=tables.checked_rules("standard", {}, 99, cube=False),
+            players=(tables.Player(white.username, white.pk), tables.Player(black.username, black.pk)),
+            turn_seconds=turn_seconds,
+            no_show_seconds=3600,
+        )
+        made.append([match.pk, first, second])
+    print(json.dumps(made))
+
+
+def repeat_tasks() -> None:
+    """Send every match's task again, for this version and the one before, as a broker might."""
+    rows = list(Match.objects.values_list("pk", "version", "due_queue"))
+    for pk, version, queue in rows:
+        for sent in (version - 1, version, version):
+            deadlines.run_deadline.apply_async((Match._meta.label_lower, pk, sent), queue=queue)
+    print(3 * len(rows))
