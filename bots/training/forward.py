@@ -3,21 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.network import COUNT_INPUTS, SLOTS, Floats, Network, Positions, sigmoid
-from bots.training.compiling import add_rows, compiled
+from bots.network import COUNT_INPUTS, OUTPUTS, SLOTS, Floats, Network, Positions, sigmoid
+from bots.training.compiling import (
+    BLOCK,
+    add_product,
+    add_rows,
+    aligned,
+    aligned_copy,
+    compiled,
+    lowest_bit,
+    nonzero_bits,
+    rectify,
+)
 from bots.training.kernel import HEIGHTS
 
 _CHECKER_INPUTS = np.diff(COUNT_INPUTS, axis=0, prepend=np.float32(0))
-_CACHE_LINE = 64
-
-
-def _aligned(array: Floats) -> Floats:
-    """A copy that starts on a cache line, so that no vector load straddles two."""
-    spare = np.empty(array.size + _CACHE_LINE, np.float32)
-    skip = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
-    copy = spare[skip : skip + array.size].reshape(array.shape)
-    copy[...] = array
-    return copy
 
 
 def checker_table(network: Network) -> Floats:
@@ -25,7 +25,7 @@ def checker_table(network: Network) -> Floats:
     first = network.layers[0]
     table = (_CHECKER_INPUTS @ first[:-1].reshape(SLOTS, -1, first.shape[1])).reshape(SLOTS * HEIGHTS, -1)
     table[0] = first[-1]
-    return _aligned(table)
+    return aligned_copy(table)
 
 
 @compiled
@@ -33,43 +33,52 @@ def _evaluate(
     positions: Positions,
     table: Floats,
     middle: tuple[Floats, ...],
-    scratch: tuple[Floats, NDArray[np.int64], Floats],
-    last_hidden: Floats,
+    head: Floats,
+    scratch: tuple[Floats, NDArray[np.int64], Positions],
+    logits: Floats,
 ) -> None:
-    sums, rows, scales = scratch
-    add_rows(table[0], table, rows, scales, 0, sums[0])
-    for index in range(len(positions)):
+    floats, rows, changes = scratch
+    first_sums, sums, active, scales = floats[0], floats[1], floats[2], floats[3]
+    add_rows(table[0], table, rows, scales, 0, first_sums)
+    for index in range(1, len(positions)):
         # Neighbouring positions differ by a few checkers, so the first layer is only updated.
-        count = 0
-        for slot in range(SLOTS):
-            before, now = positions[index - 1, slot] if index else 0, positions[index, slot]
-            if before != now:
-                for height in range(min(before, now), max(before, now)):
-                    rows[count], scales[count] = slot * HEIGHTS + height + 1, 1 if now > before else -1
-                    count += 1
-        add_rows(sums[0], table, rows, scales, count, sums[0])
+        before, now = positions[index - 1], positions[index]
+        for slot in range(BLOCK):
+            changes[slot] = before[slot] ^ now[slot]
+        count, bits = np.uint64(0), nonzero_bits(changes, 0)
+        while bits:
+            changed = lowest_bit(bits)
+            bits &= bits - 1
+            sign = np.float32(1 if now[changed] > before[changed] else -1)
+            for height in range(min(before[changed], now[changed]), max(before[changed], now[changed])):
+                rows[count], scales[count] = np.int64(changed) * HEIGHTS + height + 1, sign
+                count += np.uint64(1)
+        add_rows(first_sums, table, rows, scales, count, first_sums)
+        rectify(first_sums, table.shape[1], active)
         for depth in range(len(middle)):
-            layer, inputs, active = middle[depth], sums[depth], np.uint64(0)
-            for unit in range(len(layer) - 1):
-                rows[active], scales[active] = unit, inputs[unit]
-                active += np.uint64(inputs[unit] > 0)
-            add_rows(layer[-1], layer, rows, scales, active, sums[depth + 1])
-        for unit in range(last_hidden.shape[1]):
-            last_hidden[index, unit] = max(sums[len(middle), unit], np.float32(0))
+            layer = middle[depth]
+            add_product(layer[-1], active, len(layer) - 1, layer, rows, scales, sums)
+            rectify(sums, layer.shape[1], active)
+        for output in range(OUTPUTS):
+            logit = head[output, -1]
+            for weight in range(head.shape[1] - 1):
+                logit += head[output, weight] * active[weight]
+            logits[index - 1, output] = logit
 
 
 class Forward:
     """Gives the same chances as a network of two or more hidden layers, as it stood when this was made."""
 
     def __init__(self, network: Network) -> None:
-        self.hidden = network.hidden
         self.table = checker_table(network)
-        self.middle = tuple(_aligned(layer) for layer in network.layers[1:-1])
-        self.head = network.layers[-1].copy()
+        self.middle = tuple(aligned_copy(layer) for layer in network.layers[1:-1])
+        self.head = network.layers[-1].T.copy()
+        width = max(*network.hidden, 2 * BLOCK)
+        self.scratch = aligned(4, width), np.empty(width, np.int64), np.empty(BLOCK, np.int8)
 
     def __call__(self, positions: Positions) -> Floats:
-        sums = _aligned(np.empty((len(self.hidden), max(self.hidden)), np.float32))
-        scratch = sums, np.empty(sums.size, np.int64), np.empty(sums.size, np.float32)
-        last_hidden = np.empty((len(positions), self.hidden[-1]), np.float32)
-        _evaluate(positions, self.table, self.middle, scratch, last_hidden)
-        return sigmoid(last_hidden @ self.head[:-1] + self.head[-1])
+        padded = np.zeros((1 + len(positions), BLOCK), np.int8)  # An empty board comes first.
+        padded[1:, :SLOTS] = positions
+        logits = np.empty((len(positions), OUTPUTS), np.float32)
+        _evaluate(padded, self.table, self.middle, self.head, self.scratch, logits)
+        return sigmoid(logits)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bots.network import MODE, ROLLS, SIDE, SLOTS, Positions
 from bots.positions import Expansion, Rolls
-from bots.training.compiling import compiled
+from bots.training.compiling import compiled, highest_bit, inlined
 from games.engine import BAR
 
 HEIGHTS = 16
@@ -37,7 +37,7 @@ class KernelRules(NamedTuple):
 class Workspace(NamedTuple):
     board: Positions
     path: NDArray[np.int64]  # the swaps of the play being built
-    frames: NDArray[np.int64]  # per step: the next point to try, swaps so far, whether a step was found
+    frames: NDArray[np.int64]  # per step: the points still to try, the points occupied, swaps so far
     swaps: NDArray[np.int64]  # per play, and so are the rest
     lengths: NDArray[np.int8]
     results: NDArray[np.int8]  # points that the mover wins (or loses, if negative) by this play
@@ -75,7 +75,7 @@ def _next_source(board: Positions, highest: int, die: int, rearmost: int) -> int
     return 0
 
 
-@compiled
+@inlined
 def _swap(board: Positions, path: NDArray[np.int64], length: int, source: int, target: int) -> int:
     path[length, 0] = source * HEIGHTS + board[source]
     board[source] -= 1
@@ -84,7 +84,7 @@ def _swap(board: Positions, path: NDArray[np.int64], length: int, source: int, t
     return length + 1
 
 
-@compiled
+@inlined
 def _step(board: Positions, path: NDArray[np.int64], length: int, source: int, die: int) -> int:
     target = max(source - die, 0)
     if target and board[BAR - target]:
@@ -92,7 +92,7 @@ def _step(board: Positions, path: NDArray[np.int64], length: int, source: int, d
     return _swap(board, path, length, SIDE + source, SIDE + target)
 
 
-@compiled
+@inlined
 def _take_back(board: Positions, path: NDArray[np.int64], length: int, keep: int) -> int:
     for index in range(keep, length):
         board[path[index, 0] >> 4] += 1
@@ -116,7 +116,7 @@ def _has_shape(board: Positions, shape: int) -> bool:
     return False
 
 
-@compiled
+@inlined
 def _result(board: Positions, rules: KernelRules, hit: bool, finished: bool) -> int:
     if hit and (rules.hit_loses or board[MODE]):
         return -1
@@ -134,7 +134,7 @@ def _result(board: Positions, rules: KernelRules, hit: bool, finished: bool) -> 
     return 2
 
 
-@compiled
+@inlined
 def _record(space: Workspace, count: int, length: int, result: int) -> int:
     for index in range(length):
         space.swaps[count, index, 0] = space.path[index, 0]
@@ -143,37 +143,57 @@ def _record(space: Workspace, count: int, length: int, result: int) -> int:
     return count + 1
 
 
+@inlined
+def _sources(occupied: int, open_points: int, die: int) -> int:
+    """The points from which the die can be played. Each set has a bit for each point."""
+    sources = occupied & (open_points << die)
+    if occupied >> BAR:
+        return sources & (1 << BAR)
+    if occupied >> 7:
+        return sources
+    return sources | (occupied & (1 << min(die, highest_bit(occupied))))
+
+
 @compiled
 def _free_plays(high: int, low: int, rules: KernelRules, space: Workspace) -> int:
     """Steps are only tried from the back of the board forwards, which reaches every result."""
     board, path, frames = space.board, space.path, space.frames
-    on_bar = board[BAR]
+    on_bar, open_points, at_start = board[BAR], 0, 0
+    for point in range(1, SIDE):
+        at_start |= (board[SIDE + point] > 0) << point
+        open_points |= (board[BAR - point] < 2) << point
     steps = 4 if high == low else 2
     count, best_rank = 0, -1
     for order in range(1 if high == low else 2):
         depth = length = 0
-        frames[0, 0], frames[0, 1], frames[0, 2] = BAR, 0, 0
+        occupied, source = at_start, BAR
         while depth >= 0:
-            length = _take_back(board, path, length, frames[depth, 1])
-            die = high if (depth + order) % 2 == 0 else low
-            rearmost = _rearmost(board)
-            source = _next_source(board, frames[depth, 0], die, rearmost) if depth < steps else 0
-            if source:
-                frames[depth, 0], frames[depth, 2] = source - 1, 1
-                length = _step(board, path, length, source, die)
-                depth += 1
-                frames[depth, 0], frames[depth, 1], frames[depth, 2] = source, length, 0
-                continue
-            if not frames[depth, 2]:
+            die = low if (depth + order) & 1 else high
+            untried = _sources(occupied, open_points, die) & ((2 << source) - 1) if depth < steps else 0
+            if not untried:
                 # More dice outrank fewer, then the larger die, then a hit where hitting is a duty.
                 hit = board[BAR] > on_bar
                 rank = 4 * depth + 2 * (depth < 2 and order == 0) + (rules.must_hit and hit)
                 if rank > best_rank:
                     count, best_rank = 0, rank
                 if rank == best_rank:
-                    result = _result(board, rules, hit, rearmost == 0) if depth else 0
+                    result = _result(board, rules, hit, not occupied) if depth else 0
                     count = _record(space, count, length, result)
-            depth -= 1
+                depth -= 1
+                while depth >= 0 and not frames[depth, 0]:
+                    depth -= 1
+                if depth < 0:
+                    break
+                untried, occupied = frames[depth, 0], frames[depth, 1]
+                length = _take_back(board, path, length, frames[depth, 2])
+                die = low if (depth + order) & 1 else high
+            source = highest_bit(untried)
+            frames[depth, 0], frames[depth, 1], frames[depth, 2] = untried ^ (1 << source), occupied, length
+            length = _step(board, path, length, source, die)
+            occupied ^= (board[SIDE + source] == 0) << source
+            occupied |= (1 << max(source - die, 0)) & ~1
+            depth += 1
+        _take_back(board, path, length, 0)
     return count
 
 
@@ -246,7 +266,7 @@ def generate_plays(position: Positions, roll: int, rules: KernelRules, space: Wo
     return _free_plays(high, low, rules, space)
 
 
-@compiled
+@inlined
 def write_play(space: Workspace, play: int, out: Positions) -> None:
     """The position after one of the plays just generated, with the next player about to roll."""
     for slot in range(SLOTS):

@@ -4,7 +4,7 @@ import numpy as np
 
 from bots.network import MODE, SLOTS, Floats, Network, Positions
 from bots.positions import Expansion, Rolls
-from bots.training.compiling import add_rows, compiled
+from bots.training.compiling import add_rows, compiled, inlined
 from bots.training.forward import checker_table
 from bots.training.kernel import (
     HEIGHTS,
@@ -40,7 +40,7 @@ def _score_plays(
         scores[play] = score
 
 
-@compiled
+@inlined
 def _is_repeat(children: Positions, first: int, row: int) -> bool:
     for earlier in range(first, row):
         difference = 0

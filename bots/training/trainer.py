@@ -9,6 +9,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from bots.network import OUTPUTS, SLOTS, WIN_GAMMON, Floats, Network, Positions, points_per_game
+from bots.training.backward import Backward
 from bots.training.optimiser import Optimiser
 from bots.training.recipe import Recipe, TrainingError
 from bots.training.selfplay import play_on
@@ -17,10 +18,10 @@ from bots.training.worlds import World
 
 TURNS_PER_ROUND = 24
 BATCH_PER_TABLE = 8
-STEPS_PER_ROUND = 18
+STEPS_PER_ROUND = 12
 ONE_ROLL_STEPS_PER_ROUND = 4  # cheap, noisy targets are not worth going over again
 WARM_UP_STEPS = 60
-SPARSITY = 1.5e-5  # idle hidden units cost self-play nothing
+SPARSITY = 1e-5  # idle hidden units cost self-play nothing
 ROUNDS_REMEMBERED = 300
 NEVER = -15  # the logit of something that cannot happen
 
@@ -41,6 +42,7 @@ class Trainer:
             self.network.layers[-1][-1, WIN_GAMMON:] = NEVER
         self.scout = Network.untrained([SCOUT_WIDTH], 1, self.rng)
         self.optimisers = Optimiser(self.network), Optimiser(self.scout)
+        self.gradients = Backward(self.network)
         self.tables = world.starts[self.rng.integers(len(world.starts), size=recipe.tables)]
         self.remembered = np.zeros((ROUNDS_REMEMBERED * self.round, SLOTS), np.int8)
         self.targets = np.zeros((ROUNDS_REMEMBERED * self.round, OUTPUTS), np.float32)
@@ -87,8 +89,8 @@ class Trainer:
             rate *= min(1, (learner.steps + 1) / WARM_UP_STEPS)
             rows = (newest - 1 - self.rng.integers(window, size=self.batch)) % len(self.remembered)
             positions, targets = self.remembered[rows], self.targets[rows]
-            learner.step(self.network.gradients(positions, targets, SPARSITY), rate)
-            if step % 3 == 0 or newest < len(self.remembered) // 3:
+            learner.step(self.gradients(positions, targets, SPARSITY), rate)
+            if step % 3 == 0 or newest < len(self.remembered) // 6:
                 self._teach_scout(positions, targets, 2 * rate)
 
     def _teach_scout(self, positions: Positions, chances: Floats, rate: float) -> None:
