@@ -10,6 +10,9 @@ from .formats.swiss import Result, Scoreboard
 from .models import Entrant, Event, Pairing
 
 RESULTS = (Pairing.Status.FINISHED, Pairing.Status.BYE)
+# Calling an enum is slow, and every result reads the whole field.
+SIDES = {side.value: side for side in Side}
+PRESENCES = {presence.value: presence for presence in Presence}
 
 
 class Fact(NamedTuple):
@@ -26,7 +29,7 @@ class Fact(NamedTuple):
 
     @property
     def node(self) -> Node:
-        return Node(Side(self.bracket), self.round, self.slot)
+        return Node(SIDES[self.bracket], self.round, self.slot)
 
 
 class Field(NamedTuple):
@@ -46,7 +49,7 @@ def load_field(event: Event) -> Field:
         entered.values_list("rank", "id", "status", "line"), key=lambda r: (r[0] is None, r[0], r[1])
     )
     return Field(
-        [Player(pk, Presence(status)) for _, pk, status, _ in rows],
+        [Player(pk, PRESENCES[status]) for _, pk, status, _ in rows],
         {line: pk for _, pk, _, line in rows if line is not None},
     )
 

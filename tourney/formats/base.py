@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 MIN_ENTRANTS = 2
 MAX_ENTRANTS = 4096
@@ -21,8 +21,7 @@ class Presence(StrEnum):
     DISQUALIFIED = "disqualified"
 
 
-@dataclass(frozen=True, slots=True)
-class Player:
+class Player(NamedTuple):
     """An entrant as a format sees one. Formats take players in seeding order, best first."""
 
     id: int

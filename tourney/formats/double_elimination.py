@@ -41,7 +41,7 @@ class DoubleElimination(Knockout):
                 bracket.knock_out(bracket.meetings[node], 2 * number)
             return [bracket.winner_of(node) for node in nodes]
 
-        top: list[Feed] = [(entrant, None) for entrant in draw]
+        top: list[Feed] = [(entrant, None, False) for entrant in draw]
         bottom: list[Feed] = []
         for wave in range(1, rounds + 1):
             nodes = play_round(bracket, Side.TOP, wave, top, top_points)
@@ -64,7 +64,7 @@ class DoubleElimination(Knockout):
         if losers is None or len(losers) < 2:
             return bracket.loser_of(node)
         play_off = Node(Side.BOTTOM, landing, PLAY_OFF_SLOTS + node.slot)
-        meeting = bracket.meet(play_off, (losers[0], node), (losers[1], node), points)
+        meeting = bracket.meet(play_off, (losers[0], node, True), (losers[1], node, True), points)
         bracket.knock_out(meeting, 2 * landing)
         return bracket.winner_of(play_off)
 
@@ -77,7 +77,7 @@ class DoubleElimination(Knockout):
         # That was the top bracket winner's first loss, so they are not out yet.
         del bracket.exits[final.first]
         second = bracket.meet(
-            Node(Side.FINAL, rounds + 2, 0), (final.first, node), (final.winner, node), points
+            Node(Side.FINAL, rounds + 2, 0), (final.first, node, True), (final.winner, node, False), points
         )
         bracket.knock_out(second, 4 * rounds + 1)
 

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Final, NamedTuple
 
 from .base import Format, Player, Standing, rounds_to_one, share_places
 
@@ -31,8 +32,12 @@ class Unknown(Enum):
     SEAT = "unknown"
 
 
-UNKNOWN = Unknown.SEAT
+UNKNOWN: Final = Unknown.SEAT
 Seat = int | None | Unknown
+
+
+Feed = tuple[Seat, Node | None, bool]
+"""Who takes a seat, the node that they come from, and whether they come as its loser."""
 
 
 class Recorded(NamedTuple):
@@ -60,8 +65,7 @@ class Meeting(NamedTuple):
     winner: Seat
     losers: tuple[int, ...] | None
     points: int
-    #: The nodes that the two seats are filled from.
-    sources: tuple[Node | None, Node | None]
+    feeds: tuple[Feed, Feed]
 
     @property
     def loser(self) -> Seat:
@@ -69,9 +73,6 @@ class Meeting(NamedTuple):
         if self.losers is None:
             return UNKNOWN
         return self.losers[0] if len(self.losers) == 1 else None
-
-
-Feed = tuple[Seat, Node | None]
 
 
 @dataclass
@@ -88,20 +89,21 @@ class Bracket:
         self.departed = {player.id for player in self.players if not player.active}
 
     def winner_of(self, node: Node) -> Feed:
-        return self.meetings[node].winner, node
+        return self.meetings[node].winner, node, False
 
     def loser_of(self, node: Node) -> Feed:
-        return self.meetings[node].loser, node
+        return self.meetings[node].loser, node, True
 
     def meet(self, node: Node, upper: Feed, lower: Feed, points: int) -> Meeting:
         """Settle a node. Whoever has left still arrives, to be placed, but takes no seat."""
-        arrivals = upper[0], lower[0]
-        first, second = (s if isinstance(s, int) and s not in self.departed else None for s in arrivals)
+        above, below = upper[0], lower[0]
+        first = None if above is UNKNOWN or above in self.departed else above
+        second = None if below is UNKNOWN or below in self.departed else below
         winner: Seat = UNKNOWN
         recorded = self.results.get(node)
-        if UNKNOWN in arrivals:
+        if above is UNKNOWN or below is UNKNOWN:
             state = State.WAITING
-        elif recorded and recorded.first in (first, upper[0]) and recorded.second in (second, lower[0]):
+        elif recorded and recorded.first in (first, above) and recorded.second in (second, below):
             first, second, winner = recorded
             state = State.BYE if first is None or second is None else State.DECIDED
         elif first is not None and second is not None:
@@ -111,8 +113,8 @@ class Bracket:
             state = State.EMPTY if winner is None else State.BYE
         losers = None
         if winner is not UNKNOWN:
-            losers = tuple(seat for seat in arrivals if isinstance(seat, int) and seat != winner)
-        meeting = Meeting(state, first, second, winner, losers, points, (upper[1], lower[1]))
+            losers = tuple(seat for seat in (above, below) if isinstance(seat, int) and seat != winner)
+        meeting = Meeting(state, first, second, winner, losers, points, (upper, lower))
         self.meetings[node] = meeting
         return meeting
 
@@ -159,6 +161,28 @@ class Knockout(Format):
     def label(self, node: Node, lines: int) -> str:
         """What players call this node's round, in a draw of so many lines."""
         raise NotImplementedError
+
+
+class Way(NamedTuple):
+    """A seat that a match fills, and the node that fills the seat opposite."""
+
+    node: Node
+    seat: int
+    for_loser: bool
+    opposite: Node | None
+
+
+@lru_cache(maxsize=16)
+def ways_on(knockout: Knockout, lines: int, third_place: bool) -> dict[Node, list[Way]]:
+    """Where each match sends its winner and its loser. That depends only on the size of the draw."""
+    bracket = Bracket([], {})
+    knockout.play(bracket, range(lines), knockout.parse_points("1"), third_place=third_place)
+    ways: dict[Node, list[Way]] = {}
+    for node, meeting in bracket.meetings.items():
+        for seat, (_, source, for_loser) in enumerate(meeting.feeds):
+            if source:
+                ways.setdefault(source, []).append(Way(node, seat, for_loser, meeting.feeds[1 - seat][1]))
+    return ways
 
 
 def seed_lines(field_size: int) -> list[int | None]:

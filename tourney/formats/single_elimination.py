@@ -22,7 +22,7 @@ class SingleElimination(Knockout):
     ) -> None:
         early, final = points
         rounds = rounds_to_one(len(draw))
-        feeds: list[Feed] = [(entrant, None) for entrant in draw]
+        feeds: list[Feed] = [(entrant, None, False) for entrant in draw]
         nodes: list[Node] = []
         for number in range(1, rounds):
             nodes = play_round(bracket, Side.TOP, number, feeds, early)

@@ -275,13 +275,13 @@ class Overview:
 
     def _name_empty_seats(self, card: Card, meeting: Meeting, cards: dict[Node, Card]) -> None:
         here = card.pairing.node
-        for seat, source in zip(card.seats, meeting.sources, strict=True):
+        for seat, (_, source, as_loser) in zip(card.seats, meeting.feeds, strict=True):
             if seat.entrant or seat.placeholder:
                 continue
             feeder = cards.get(source) if source else None
             if source is None or feeder is None or self.bracket.meetings[source].losers is not None:
                 seat.placeholder = "bye"
-            elif source.side is Side.TOP and (here.side is Side.BOTTOM or card.label == "Third place"):
+            elif as_loser:
                 names = [other.entrant.name for other in feeder.seats if other.entrant]
                 seat.placeholder = (
                     f"Loser of {' v '.join(names) if len(names) == 2 else feeder.label.lower()}"

@@ -28,7 +28,8 @@ def refusing() -> Iterator[None]:
 
 
 @contextmanager
-def editing(event_id: int) -> Iterator[Event]:
+def editing(event_id: int, *, only_results: bool = False) -> Iterator[Event]:
+    """`only_results` promises that nothing changes except that ready pairings get their results."""
     with transaction.atomic(), refusing():
         event = Event.objects.select_for_update(no_key=True).filter(pk=event_id).first()
         if event is None:
@@ -37,7 +38,7 @@ def editing(event_id: int) -> Iterator[Event]:
         if event.is_online and event.is_under_way:
             take_in_ended_matches(event)
         yield event
-        advance(event, status_before)
+        advance(event, status_before, only_results=only_results)
 
 
 def check_director(event: Event, user: User) -> None:
@@ -67,8 +68,9 @@ def reloaded_entrant(event: Event, entrant_id: int) -> Entrant:
 
 
 @contextmanager
-def directing_pairing(pairing: Pairing, by: User) -> Iterator[Pairing]:
-    with directing(pairing.event, by) as event:
+def directing_pairing(pairing: Pairing, by: User, *, only_results: bool = False) -> Iterator[Pairing]:
+    check_director(pairing.event, by)
+    with editing(pairing.event_id, only_results=only_results) as event:
         yield reloaded_pairing(event, pairing)
 
 

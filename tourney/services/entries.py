@@ -174,7 +174,7 @@ def _unplayed_bye(event: Event, entrant: Entrant) -> int:
         sources = [fact.node]
         while sources:
             node = sources.pop()
-            feeders = [source for source in meetings[node].sources if source]
+            feeders = [source for _, source, _ in meetings[node].feeds if source]
             sources += [source for source in feeders if None in meetings[source][1:3]]
             if not feeders:
                 harm[node.slot] = max(harm.get(node.slot, 0), weight)

@@ -1,7 +1,7 @@
 """Brings Bux and ratings in line with results, by appending whatever is missing or must be reversed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import QuerySet, Sum
@@ -36,16 +36,22 @@ def settle_purse(event: Event) -> None:
 
 def settle_pairings(event: Event) -> None:
     unsettled = event.pairings.filter(settled=False)
-    if event.on_ladder and (pairings := list(unsettled.select_related("first", "second", "winner"))):
-        per_win = event.bux_per_win if "bux_per_win" in event.rules.options else 0
-        due = {
-            (pairing.pk, pairing.winner.pk): (pairing.winner, per_win)
-            for pairing in pairings
-            if pairing.status == Pairing.Status.FINISHED and pairing.winner and _is_paid(pairing.winner)
-        }
-        _pay(event, event.bux_entries.filter(pairing__in=unsettled), due)
-        _rate(pairings, RatingChange.objects.filter(pairing__in=unsettled, reverses=None, reversal=None))
+    if event.on_ladder:
+        pairings = list(unsettled.select_related("first", "second"))
+        if not pairings:
+            return
+        if "bux_per_win" in event.rules.options:
+            winners = {pairing.pk: ends[0] for pairing in pairings if (ends := _winner_and_loser(pairing))}
+            due = {(pk, won.pk): (won, event.bux_per_win) for pk, won in winners.items() if _is_paid(won)}
+            _pay(event, event.bux_entries.filter(pairing__in=pairings), due)
+        _rate(pairings)
     unsettled.update(settled=True)
+
+
+def _winner_and_loser(pairing: Pairing) -> list[Entrant]:
+    if pairing.status != Pairing.Status.FINISHED or pairing.winner_id is None:
+        return []
+    return sorted(pairing.entrants, key=lambda entrant: entrant.pk != pairing.winner_id)
 
 
 def _is_paid(entrant: Entrant) -> bool:
@@ -74,40 +80,32 @@ def _pay(event: Event, ledger: QuerySet[BuxEntry], due: Mapping[Any, tuple[Entra
 
 def _rated_players(pairing: Pairing) -> tuple[int, int] | None:
     """The winner's and the loser's accounts, if the match counts."""
-    counted = (Pairing.Outcome.PLAYED, Pairing.Outcome.RETIRED)
-    played = pairing.status == Pairing.Status.FINISHED and pairing.outcome in counted
-    loser = pairing.opponent_of(pairing.winner) if pairing.winner else None
-    if (
-        played
-        and pairing.winner
-        and pairing.winner.user_id
-        and loser
-        and loser.user_id
-        and pairing.game.rated
-    ):
-        return pairing.winner.user_id, loser.user_id
-    return None
+    accounts = [entrant.user_id for entrant in _winner_and_loser(pairing) if entrant.user_id]
+    played = pairing.outcome in (Pairing.Outcome.PLAYED, Pairing.Outcome.RETIRED)
+    return (accounts[0], accounts[1]) if len(accounts) == 2 and played and pairing.game.rated else None
 
 
-def _rate(pairings: list[Pairing], in_force: Iterable[RatingChange]) -> None:
+def _rate(pairings: list[Pairing]) -> None:
     changes = defaultdict(list)
-    for change in in_force:
+    for change in RatingChange.objects.filter(pairing__in=pairings, reverses=None, reversal=None):
         changes[change.pairing_id].append(change)
     players = {pairing: rated for pairing in pairings if (rated := _rated_players(pairing))}
     ratings = lock_ratings(
         {user for pair in players.values() for user in pair}
         | {change.user_id for pair in changes.values() for change in pair}
     )
-    for pairing in sorted(pairings, key=lambda pairing: (pairing.decided_at is not None, pairing.decided_at)):
+    # Every reversal comes first, so that a corrected result is not rated against what it has just voided.
+    for pairing in pairings:
         stored = changes[pairing.pk]
         if stored and pairing in players and stored[0].winner_id == pairing.winner_id:
+            del players[pairing]
             continue
         for old in stored:
             source = {"pairing": pairing, "reverses": old}
             _move(ratings[old.user_id], old.opponent_id, -old.change, -old.length, source)
-        if pairing in players:
-            winner, loser = (ratings[user] for user in players[pairing])
-            rate_match(winner, loser, pairing.points, {"pairing": pairing, "winner": pairing.winner})
+    for pairing in sorted(players, key=lambda pairing: (pairing.decided_at, pairing.pk)):
+        winner, loser = (ratings[user] for user in players[pairing])
+        rate_match(winner, loser, pairing.points, {"pairing": pairing, "winner_id": pairing.winner_id})
 
 
 def rate_ranked_table(match: Match) -> None:

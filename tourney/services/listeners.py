@@ -31,7 +31,7 @@ def match_ended(match_id: int, **signal: Any) -> None:
             with transaction.atomic():
                 ladder.rate_ranked_table(match)
     elif Pairing.objects.filter(match=match, status=Pairing.Status.READY).exists():
-        with editing(event_id):
+        with editing(event_id, only_results=True):
             pass  # Every edit begins by taking in the matches that have ended.
 
 

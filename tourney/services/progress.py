@@ -17,18 +17,19 @@ from ..models import Entrant, Event, Pairing
 from ..standings import standings_of
 from . import ladder, swiss_rounds, tables
 from .hints import show_change, show_entries
-from .knockout_rounds import follow_bracket
+from .knockout_rounds import follow_bracket, pass_players_on
 
 COUNTDOWN = timedelta(seconds=10)
 RECONCILE_EVERY = timedelta(seconds=15)
 """A match reports its end after its own commit. A report that a crash loses is found this soon."""
 
 
-def advance(event: Event, status_before: str) -> None:
+def advance(event: Event, status_before: str, *, only_results: bool) -> None:
     if event.status == Event.Status.REGISTERING:
         fill_from_waiting_list(event)
     elif event.status != Event.Status.CANCELLED:
-        _set_finished(event, _knockout_is_over(event) if event.is_knockout else _swiss_is_over(event))
+        is_over = _knockout_is_over(event, only_results) if event.is_knockout else _swiss_is_over(event)
+        _set_finished(event, is_over)
     if event.status == Event.Status.RUNNING:
         tables.seat_ready_pairings(event)
     if Event.Status.FINISHED in (event.status, status_before):
@@ -82,7 +83,9 @@ def _releases_itself(event: Event) -> bool:
     return event.pacing == Event.Pacing.AUTO and not event.held and event.status != Event.Status.PAUSED
 
 
-def _knockout_is_over(event: Event) -> bool:
+def _knockout_is_over(event: Event, only_results: bool) -> bool:
+    if only_results and pass_players_on(event):
+        return False
     if not event.released_rounds and _releases_itself(event):
         release_round(event)
     return (follow_bracket(event).finished and event.released_rounds > 0) or event.ended_early

@@ -31,7 +31,7 @@ def _own_pairing(event: Event, pairing: Pairing, entrant: Entrant) -> Pairing:
 
 def report(*, pairing: Pairing, entrant: Entrant, winner: int, scores: Scores | None = None) -> None:
     """The first report waits. The opponent's confirms it if it names the same winner, or else disputes it."""
-    with editing(entrant.event_id) as event:
+    with editing(entrant.event_id, only_results=True) as event:
         pairing = _own_pairing(event, pairing, entrant)
         if event.is_online:
             raise Conflict("Online matches report themselves.")

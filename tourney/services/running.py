@@ -139,7 +139,7 @@ def enter_result(
     reason: str = "",
 ) -> None:
     """No winner is a double forfeit. Anything but a plain result from a real board is logged as a ruling."""
-    with directing_pairing(pairing, by) as pairing:
+    with directing_pairing(pairing, by, only_results=True) as pairing:
         if pairing.status in (Pairing.Status.FINISHED, Pairing.Status.BYE) and pairing.winner_id == winner:
             return
         if pairing.status not in (Pairing.Status.WAITING, Pairing.Status.VOID):

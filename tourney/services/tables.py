@@ -16,7 +16,6 @@ from games.services.tables import Player, call_match
 
 from ..models import Entrant, Event, Pairing
 from ..models.events import PairingQuerySet
-from .hints import show_entries
 
 OWNER_PREFIX = "event:"
 CALL_PAUSE_SECONDS = 5 * 60
@@ -39,18 +38,16 @@ def event_id_of(match: Match) -> int | None:
 def seat_ready_pairings(event: Event) -> None:
     """Give a table to each ready pairing, longest waiting first, while there are boards."""
     ready = event.pairings.filter(status=Pairing.Status.READY)
-    queue = ready.filter(table=None).select_related("first", "second")
-    queue = queue.order_by(F("queued_at").asc(nulls_last=True), "round", "pk")
-    seated = []
-    for pairing, table in zip(queue, _free_tables(event, ready), strict=False):
+    queue = ready.filter(table=None).order_by(F("queued_at").asc(nulls_last=True), "round", "pk")
+    if event.is_online:
+        queue = queue.select_related("first", "second")
+    for pairing, table in zip(queue[: event.boards], _free_tables(event, ready), strict=False):
         pairing.table, pairing.called_at = table, now()
-        if event.is_online and pairing.match is None:
+        if event.is_online and pairing.match_id is None:
             pairing.match = _call(event, pairing)
         elif not event.is_online and pairing.is_timed and event.pacing == Event.Pacing.AUTO:
             pairing.stops_at = now() + timedelta(minutes=event.timed_minutes)
-        seated.append(pairing)
-        show_entries(pairing.seats)
-    Pairing.objects.bulk_update(seated, ["table", "called_at", "stops_at", "match"], batch_size=200)
+        pairing.save(update_fields=["table", "called_at", "stops_at", "match"])
     if event.boards:
         ready.filter(table=None, queued_at=None).update(queued_at=now())
 
