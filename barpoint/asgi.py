@@ -9,7 +9,7 @@ pages = get_asgi_application()
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
-import games.socket  # noqa: E402
+from games.socket import TableSocket  # noqa: E402
 
 from .core.live import LiveSocket  # noqa: E402
 from .site.gateway import NoSuchSocket, limit_body  # noqa: E402
@@ -17,7 +17,7 @@ from .site.housekeeping import lifespan  # noqa: E402
 
 sockets = [
     path("ws/live/<slug:name>/<int:key>/", LiveSocket.as_asgi()),
-    *games.socket.websocket_urlpatterns,
+    path("ws/matches/<int:match_id>/", TableSocket.as_asgi()),
     re_path("", NoSuchSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter(

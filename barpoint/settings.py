@@ -130,7 +130,8 @@ else:
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
     # Celery closes a pool around each task, so only web processes have one.
     if sys.argv[1:2] == ["serve"]:
-        _database["OPTIONS"]["pool"] = {"min_size": 4, "max_size": 30, "timeout": 10}
+        # The short reconnect_timeout ends the pool's doubling back-off, which would prolong an outage.
+        _database["OPTIONS"]["pool"] = {"min_size": 4, "max_size": 30, "timeout": 3, "reconnect_timeout": 1}
     else:
         _database["CONN_MAX_AGE"] = None
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -148,11 +149,12 @@ CHANNEL_LAYERS = {
 }
 CELERY_BROKER_URL = REDIS_URL
 CELERY_TASK_IGNORE_RESULT = True
-# A lost task is found again by the sweeper, so nothing waits on a broker that is down.
+# A lost task is found again by the sweeper, so nothing waits on a broker that is down or tracks deliveries.
 CELERY_TASK_PUBLISH_RETRY = False
-CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1}
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "ack_emulation": False}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 
 # Accounts.
 
@@ -173,6 +175,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
+AXES_SENSITIVE_PARAMETERS = ["username"]  # It may be a password in the wrong box.
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 if SENDS_MAIL:
     vars().update(env.email_url("EMAIL_URL"))
@@ -218,6 +221,7 @@ LOGGING = {
         "axes": {"level": "WARNING"},
         "celery.app.trace": {"level": "WARNING"},
         "celery.worker.strategy": {"level": "WARNING"},
+        "psycopg.pool": {"level": "ERROR"},
         "uvicorn": {"level": "WARNING"},
     },
 }

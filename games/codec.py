@@ -36,7 +36,7 @@ def state_to_json(game: engine.Match) -> Json:
 
 
 def state_from_json(rules: engine.Rules, stored: Json) -> engine.Match:
-    rebuilt = {
+    rebuilt: Json = {
         "board": engine.Board(*map(tuple, stored["board"])),
         "phase": engine.Phase(stored["phase"]),
         "dice": stored["dice"] and tuple(stored["dice"]),
@@ -58,7 +58,8 @@ def clock_to_json(clock: Clock) -> Json:
 
 
 def clock_from_json(stored: Json) -> Clock:
-    return Clock(**(stored | {"reserves": stored["reserves"] and tuple(stored["reserves"])}))
+    rebuilt: Json = {"reserves": stored["reserves"] and tuple(stored["reserves"])}
+    return Clock(**(stored | rebuilt))
 
 
 def action_data(before: engine.Match, action: engine.Action) -> Json:

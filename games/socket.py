@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any, ClassVar
 
 from django.db import InterfaceError, OperationalError
-from django.urls import path
 
 from barpoint.core.publish import encode
 from barpoint.core.sockets import Socket
@@ -89,7 +88,7 @@ class TableSocket(Socket):
             if isinstance(socket, TableSocket):
                 sockets[socket.match_id].append(socket)
         versions = Match.objects.filter(pk__in=list(sockets)).values_list("pk", "version")
-        for match_id, version in await SOCKETS.run(list, versions):  # type: ignore[var-annotated]
+        for match_id, version in await SOCKETS.run(list, versions):
             text = encode({"type": "heartbeat", "version": version, "now": now().timestamp()})
             for socket in sockets[match_id]:
                 await socket.send_text(text)
@@ -100,6 +99,3 @@ class TableSocket(Socket):
         stored = set(Connection.objects.filter(process=PROCESS_ID).values_list("pk", flat=True))
         if closed := stored - cls.connections:
             presence.drop(Connection.objects.filter(pk__in=closed))
-
-
-websocket_urlpatterns = [path("ws/matches/<int:match_id>/", TableSocket.as_asgi())]

@@ -83,3 +83,17 @@ def test_the_stand_alone_script_proves_the_dice_and_catches_tampering(casual, tm
     roll.data["dice"][0] = roll.data["dice"][0] % 6 + 1
     roll.save()
     assert f"Action {roll.number} rolled" in verify().stderr
+
+
+def test_a_players_own_rolls_are_set_beside_chance(casual, white):
+    table = casual(variant="hypergammon").play_out()
+    own = [tuple(entry["dice"]) for entry in table.log if (entry["kind"], entry["seat"]) == ("roll", 0)]
+    assert dice_statistics.recent_rolls(white.pk) == own[::-1]
+
+
+def test_the_chance_of_uneven_faces():
+    faces = [face for face, count in enumerate((5, 8, 9, 8, 10, 20), 1) for _ in range(count)]
+    figures = dice_statistics.statistics(list(zip(faces[::2], faces[1::2], strict=True)))
+    # Chi-square is 13.4, on five degrees of freedom.
+    assert figures.chance == pytest.approx(0.0199, abs=0.0001)
+    assert figures.tallies[5][:3] == ("6s", 20, 10)

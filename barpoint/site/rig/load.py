@@ -153,7 +153,10 @@ class LoadTest:
             readings.reset()
             server_before, generator_before = _cpu_seconds(server), time.process_time()
             await asyncio.sleep(self.plan.seconds)
-            server_cpu, generator_cpu = _cpu_seconds(server) - server_before, time.process_time() - generator_before
+            server_cpu, generator_cpu = (
+                _cpu_seconds(server) - server_before,
+                time.process_time() - generator_before,
+            )
             for task in tasks:
                 task.cancel()
             return Cost(len(readings.delays), server_cpu, generator_cpu, _megabytes(server))

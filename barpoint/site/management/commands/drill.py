@@ -34,7 +34,7 @@ class Command(BaseCommand):
             raise CommandError("\n".join([*violations, f"The logs are in {folder}."]))
         shutil.rmtree(folder)
         self.stdout.write(
-            f"The event finished in {time.monotonic() - started:.0f} s. All {drill.acknowledged:,} acknowledged "
-            "actions are stored once, no roll changed, nobody was charged for an outage, every log replays, "
-            "and every win was paid once."
+            f"The event finished in {time.monotonic() - started:.0f} s. All {drill.acknowledged:,} "
+            "acknowledged actions are stored once, no roll changed, nobody was charged for an outage, "
+            "every log replays, and every win was paid once."
         )

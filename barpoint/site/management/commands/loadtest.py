@@ -26,7 +26,9 @@ class Command(BaseCommand):
         parser.add_argument("--viewers", type=int, default=1000)
         parser.add_argument("--seconds", type=float, default=60)
         parser.add_argument("--pace", type=float, default=4, help="mean seconds between a table's actions")
-        parser.add_argument("--cluster", action="store_true", help="PostgreSQL, Redis, Celery, two web processes")
+        parser.add_argument(
+            "--cluster", action="store_true", help="PostgreSQL, Redis, Celery, two web processes"
+        )
         parser.add_argument("--compose-file", type=Path, default=COMPOSE_FILE)
         parser.add_argument("--no-bare", action="store_true", help="skip the bare consumer")
 
@@ -51,10 +53,15 @@ class Command(BaseCommand):
         self._row("Actions", f"{cost.actions:,}, or {cost.actions / plan.seconds:.0f} a second")
         self._row("Play to opponent", _spread(readings.delays))
         self._row("Timers late by", _spread(readings.timer_delays))
-        self._row("Updates a viewer", f"{readings.patches / max(plan.viewers, 1) / plan.seconds:.2f} a second")
+        self._row(
+            "Updates a viewer", f"{readings.patches / max(plan.viewers, 1) / plan.seconds:.2f} a second"
+        )
         self._row("Refusals", str(dict(errors) or "none"))
         self._row("Server memory", f"{cost.megabytes:.0f} MB")
-        self._row("Server CPU", f"{cost.ms_an_action:.2f} ms an action, {cost.server_cpu / plan.seconds:.0%} of a core")
+        self._row(
+            "Server CPU",
+            f"{cost.ms_an_action:.2f} ms an action, {cost.server_cpu / plan.seconds:.0%} of a core",
+        )
         self._row("Generator CPU", f"{cost.generator_cpu / plan.seconds:.0%} of a core")
         if with_bare:
             await asyncio.sleep(1)

@@ -1,0 +1,42 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from barpoint.site.audit import faults
+from games.models import Match
+from games.services import rulings, tables
+from tests.support.tables import Driver
+
+
+@pytest.fixture
+def table(make_user, clock):
+    """A finished match with two seeds."""
+    users = make_user("white"), make_user("black")
+    match = tables.open_table(host=users[0], variant="hypergammon")
+    tables.take_seat(match_id=match.pk, user=users[1])
+    table = Driver(match, users).ready()
+    table.move()
+    rulings.renew_seed(match_id=match.pk, text="New dice.")
+    table.play_out()
+    assert list(faults()) == []
+    return table
+
+
+def test_a_changed_state_is_found(table):
+    Match.objects.update(state=table.match.state | {"cube": 4})
+    with pytest.raises(CommandError, match="does not replay to its stored state"):
+        call_command("audit")
+
+
+def test_a_missing_action_is_found(table):
+    table.match.actions.filter(kind="play").first().delete()
+    assert [fault.split(": ")[1] for fault in faults()] == [
+        "its log has a gap.",
+        "its log cannot be replayed",
+    ]
+
+
+def test_dice_from_another_seed_are_found(table):
+    reveal = table.match.actions.filter(kind="reveal").last()
+    reveal.data["seed"] = "another"
+    reveal.save()
+    assert "did not come from its seed" in next(faults())
