@@ -21,6 +21,7 @@ from games.engine.turn import find_play
 
 CLOSE_DOUBLE = 0.16  # not doubling counts as a decision when doubling was within this many points
 NO_ERROR = 0.0005
+ILLEGAL_PLAY = "an illegal play"  # that stood in a transcript: it has luck, but is not judged
 _OPENING_ROLLS = [index for index, (high, low) in enumerate(ROLLS) if high != low]
 
 
@@ -40,7 +41,7 @@ class Decision(TypedDict):
     """0 or more."""
     forced: bool
     chosen: str
-    """A play's notation ("" for a turn that passed), or "double", "no double", "take" or "drop"."""
+    """A play's notation ("" for a turn that passed), ILLEGAL_PLAY, or "double", "no double", "take" or "drop"."""
     better: str | None
     """Likewise; None when there was no error."""
     better_steps: list[list[int]]
@@ -106,6 +107,10 @@ class _Reviewer:
     def see(self, index: int, match: Match, action: Action, after: Match) -> None:
         if action.kind is Kind.PLAY:
             self._see_play(index, match, action, after)
+        elif action.kind is Kind.PLACE and action.board:
+            placed = Play(action.board, ())
+            placed = placed._replace(verdict=match.rules.variant.judge(placed, match.state))
+            self._weigh(index, match, after, [placed], 0, ILLEGAL_PLAY)
         elif match.phase is Phase.OPENING:
             if action.kind is Kind.ROLL and after.dice:
                 self.luck = self._opening_luck(replace(after, state=match.state), after.dice)
@@ -132,12 +137,18 @@ class _Reviewer:
         return float(values[roll_index(dice)] - average) / mine.point
 
     def _see_play(self, index: int, match: Match, action: Action, after: Match) -> None:
-        stakes = Stakes.of(match, match.turn)
         played = find_play(match, action.steps) or Play(match.board, ())
         plays = match.legal_plays() or [played]
         if match.stopped:
             plays = judged_at_stop(match.rules.variant, plays)
-        chosen = [play.board for play in plays].index(played.board)
+        self._weigh(
+            index, match, after, plays, [play.board for play in plays].index(played.board), str(played)
+        )
+
+    def _weigh(
+        self, index: int, match: Match, after: Match, plays: list[Play], chosen: int, notation: str
+    ) -> None:
+        stakes = Stakes.of(match, match.turn)
         values = self.evaluator.search(plays, match.state, stakes, include=chosen)
         best = max(values, key=values.__getitem__)
         error = (values[best] - values[chosen]) / stakes.point
@@ -148,7 +159,7 @@ class _Reviewer:
             chance = self.evaluator.movers_chances(*outcome)[0, WIN]
         if after.winner is not None:
             chance = after.winner == match.turn
-        decision = self._add(index, match, "play", chance, error, str(played), str(plays[best]))
+        decision = self._add(index, match, "play", chance, error, notation, str(plays[best]))
         decision.update({"luck": round(float(self.luck), 4), "forced": len(plays) == 1})
         if decision["better"] is not None:
             decision["better_steps"] = [[step.source, step.target] for step in plays[best].steps]

@@ -5,8 +5,8 @@ import pytest
 from bots.measuring.games import play_match
 from bots.network import ROLL_ODDS, ROLLS
 from bots.players import get_bot
-from bots.review import review_match
-from games.engine import Action, Illegal, Kind, Rules, all_variants, get_variant, replay
+from bots.review import ILLEGAL_PLAY, review_match
+from games.engine import Action, Board, Illegal, Kind, Rules, all_variants, get_variant, replay
 
 STANDARD = get_variant("standard")
 BAD_START = [
@@ -64,6 +64,16 @@ def test_every_variant_can_be_reviewed_into_json(variant):
 
 def test_a_variant_with_no_network_says_so(foreign_variant):
     assert "No network has been trained for Tag" in review_match(Rules(foreign_variant), [])["unavailable"]
+
+
+def test_an_illegal_play_that_stood_in_a_transcript_is_charted_but_not_judged():
+    both_points = Board.of({24: 2, 13: 5, 8: 2, 6: 2, 5: 2, 4: 2}, STANDARD.layout)
+    actions = [BAD_START[0], Action(Kind.PLACE, 0, board=both_points), *BAD_START[2:]]
+    review = review_match(Rules(STANDARD, 7, transcript=True), actions)
+    placed = review["decisions"][0]
+    assert (placed["chosen"], placed["forced"], placed["error"]) == (ILLEGAL_PLAY, True, 0)
+    assert placed["luck"] > 0.1 and placed["chance"] > 0.5
+    assert [each["kind"] for each in review["decisions"]] == ["play", "double", "take"]
 
 
 def test_an_illegal_record_is_refused():
