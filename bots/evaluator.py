@@ -23,7 +23,8 @@ from bots.network import (
 )
 from bots.positions import Expansion, Results, Rolls, best_of_groups
 from bots.stakes import CubeValues, Stakes, Values
-from games.engine import Aim, Board, Play, State, Variant
+from games.engine import BAR, Aim, Board, Play, State, Variant
+from games.engine.board import HOME
 
 MOST_CANDIDATES = 6
 CANDIDATE_MARGIN = 0.08  # in points: a play further behind at a glance almost never turns out best
@@ -48,8 +49,14 @@ class Evaluator:
         can_lose_gammon = (rows[:, 0] == 0) & self.variant.gammons
         chances[:, WIN_GAMMON] = np.minimum(chances[:, WIN_GAMMON], chances[:, WIN]) * can_win_gammon
         chances[:, LOSE_GAMMON] = np.minimum(chances[:, LOSE_GAMMON], 1 - chances[:, WIN]) * can_lose_gammon
-        for backgammon, gammon in (WIN_BACKGAMMON, WIN_GAMMON), (LOSE_BACKGAMMON, LOSE_GAMMON):
-            chances[:, backgammon] = np.minimum(chances[:, backgammon], chances[:, gammon])
+        mine, theirs = positions.rearmost(rows)
+        contact = mine + theirs > BAR
+        for backgammon, gammon, losers in (
+            (WIN_BACKGAMMON, WIN_GAMMON, theirs),
+            (LOSE_BACKGAMMON, LOSE_GAMMON, mine),
+        ):
+            possible = contact | (losers >= BAR - HOME)
+            chances[:, backgammon] = np.minimum(chances[:, backgammon], chances[:, gammon]) * possible
         return chances
 
     def movers_chances(self, rows: Positions, results: Results) -> Floats:

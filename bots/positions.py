@@ -65,6 +65,12 @@ def board_of(row: Sequence[int]) -> Board:
     return Board((0, *row[1:SIDE]), (0, *row[SIDE + 1 : MODE]))
 
 
+def rearmost(positions: Positions) -> Positions:
+    """Two rows: the highest point held by each player about to roll, and by each opponent."""
+    held = positions[:, :MODE].reshape(-1, 2, SIDE) > 0
+    return (SIDE - 1 - held[:, :, ::-1].argmax(axis=2).T).astype(np.int8)
+
+
 def points_won(variant: Variant, play: Play) -> int:
     """By a play that ends the game; negative if it loses."""
     if variant.gammons and play.verdict == BORE_OFF:

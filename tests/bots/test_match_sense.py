@@ -3,7 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bots.evaluator import Evaluator
+from bots.network import OUTPUTS, WIN_BACKGAMMON
 from bots.players import LEVELS, get_bot
+from bots.positions import before_roll
 from bots.stakes import Stakes, match_table
 from games.engine import Action, Board, Kind, Match, Phase, Rules, apply, get_variant
 from games.engine.match import Ending, GameResult
@@ -56,6 +59,13 @@ def test_gammons_are_valued_by_the_score():
     assert gain(at_score(LEVEL_RACE, 6, 3, crawford=True)) == 0
     assert gain(at_score(LEVEL_RACE, 5, 6, crawford=True)) == pytest.approx(0.6, abs=0.02)
     assert gain(at_score(LEVEL_RACE, 0, 0, length=0)) == pytest.approx(0.3)
+
+
+def test_there_is_no_backgammon_once_the_loser_has_escaped():
+    evaluator = Evaluator(STANDARD, lambda rows: np.full((len(rows), OUTPUTS), 0.25, np.float32), None)
+    trapped, in_contact = Board.of({2: 2}, {19: 15}), Board.of({8: 2}, {18: 15})
+    rows = [before_roll(STANDARD, board, None) for board in (Board.of({2: 2}, {18: 15}), trapped, in_contact)]
+    assert evaluator.chances(np.concatenate(rows))[:, WIN_BACKGAMMON].tolist() == [0, 0.25, 0.25]
 
 
 def test_in_99_cube_an_early_game_is_already_for_the_whole_match():
