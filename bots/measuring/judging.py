@@ -7,7 +7,6 @@ from pathlib import Path
 from time import process_time
 from typing import NamedTuple
 
-from games.matfile import read_mat
 from tqdm import tqdm
 
 from bots.measuring import gnubg
@@ -17,6 +16,7 @@ from bots.measuring.games import Turn, play_game, play_match
 from bots.players import LEVELS, get_bot
 from bots.review import review_match
 from games.engine import EngineError, Kind, Rules, get_variant
+from games.matfile import read_mat
 
 STANDARD = get_variant("standard")
 SAMPLED = 0.2  # of a game's turns, since neighbouring positions tend to share their mistakes

@@ -119,7 +119,7 @@ def add_product(
     scales: Floats,
     out: Floats,
 ) -> None:
-    """`out = base + inputs[:width] @ matrix`, skipping the inputs that are zero. `rows` and `scales` are scratch."""
+    """`out = base + inputs[:width] @ matrix`, skipping zero inputs. `rows` and `scales` are scratch."""
     count = np.uint64(0)
     for start in range(0, width, BLOCK):
         bits = nonzero_bits(inputs, start)

@@ -7,6 +7,7 @@ from statistics import fmean
 from tqdm import tqdm
 
 from bots import weights
+from bots.network import Network
 from bots.training.recipe import Recipe, TrainingError
 from bots.training.trainer import Trainer
 from bots.training.worlds import World
@@ -22,9 +23,7 @@ def train(variant: Variant, recipe: Recipe, folder: Path, checkpoints: Path) -> 
         raise TrainingError(
             f"{variant.name} is played by the {weights.BORROWED[variant.key]} network: train that."
         )
-    start = weights.network_for(get_variant(recipe.start)) if recipe.start else None
-    if recipe.start and not start:
-        raise TrainingError(f"{recipe.start} has no network to start from.")
+    start, earlier_runs = _origin(recipe)
     trainer = Trainer(World(variant), recipe, start)
     file_name = f"{weights.network_name(variant)}.npz"
     for needed in folder, checkpoints:
@@ -33,16 +32,26 @@ def train(variant: Variant, recipe: Recipe, folder: Path, checkpoints: Path) -> 
     if checkpoint.exists():
         trainer.resume(checkpoint)
     _run(trainer, checkpoint)
-    export(trainer, folder / file_name)
+    _export(trainer, earlier_runs, folder / file_name)
     checkpoint.unlink(missing_ok=True)
     return folder / file_name
 
 
-def export(trainer: Trainer, path: Path) -> None:
+def _origin(recipe: Recipe) -> tuple[Network | None, list[str]]:
+    """The network that a run goes on from, if any, and the commands that made it."""
+    if not recipe.start:
+        return None, []
+    variant = get_variant(recipe.start)
+    if not (network := weights.network_for(variant)):
+        raise TrainingError(f"{variant.name} has no network to start from.")
+    return network, weights.read_record(weights.path_for(variant))["recipe"]
+
+
+def _export(trainer: Trainer, earlier_runs: list[str], path: Path) -> None:
     variant = trainer.world.variant
     house = "".join(f" --house {rule}={value}" for rule, value in variant.house.items())
     record = {
-        "recipe": f"manage.py train {variant.key}{house} {trainer.recipe.options}",
+        "recipe": [*earlier_runs, f"manage.py train {variant.key}{house} {trainer.recipe.options}"],
         "games": trainer.games,
         "error_by_positions": trainer.curve,
         "strength": {},

@@ -5,6 +5,7 @@ import pytest
 
 from bots import positions
 from bots.network import OUTPUTS, ROLLS, Network
+from bots.training.backward import CHUNK, Backward
 from bots.training.forward import Forward
 from bots.training.shortlist import SCOUT_WIDTH, SHORTLIST
 from bots.training.worlds import World
@@ -76,3 +77,12 @@ def test_the_compiled_forward_pass_agrees_with_the_plain_one():
         layer[-1] = np.linspace(-0.2, 0.2, layer.shape[1])
     rows = sample(get_variant("twister"), 200, seed=3)
     assert Forward(network)(rows) == pytest.approx(network(rows), abs=1e-5)
+
+
+def test_the_compiled_gradients_agree_with_the_plain_ones():
+    rng = np.random.default_rng(0)
+    network = Network.untrained([128, 64, 64], OUTPUTS, rng)
+    rows = sample(get_variant("twister"), CHUNK + 30, seed=4)
+    question = rows, rng.random((len(rows), OUTPUTS), np.float32), 0.01
+    for compiled, plain in zip(Backward(network)(*question), network.gradients(*question), strict=True):
+        np.testing.assert_allclose(compiled, plain, atol=1e-6)

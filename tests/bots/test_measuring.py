@@ -1,6 +1,3 @@
-import shutil
-from pathlib import Path
-
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -9,6 +6,7 @@ from bots.measuring.duel import duel, get_player
 from bots.measuring.games import TURNS_UNTIL_STOP, play_game
 from bots.players import get_bot
 from games.engine import Board, Match, Phase, Rules, get_variant
+from tests.support import program
 
 STANDARD = get_variant("standard")
 
@@ -42,14 +40,13 @@ def test_the_hard_that_is_measured_plays_as_the_one_that_is_served():
 
 
 def test_gnubg_plays_and_judges_the_opening():
-    pytest.importorskip("gnubg_nn")
     play = get_player("gnubg", STANDARD).choose_play(STANDARD.start, (3, 1))
     assert str(play) == "8/5 6/5"
     assert gnubg.equity(play, 0) == pytest.approx(0.16, abs=0.03)
 
 
-@pytest.mark.skipif(not (shutil.which("gnubg") or Path("/usr/games/gnubg").exists()), reason="needs gnubg")
 def test_gnubg_judges_the_cube():
+    program("gnubg", "/usr/games/gnubg")
     won_race = Board.of({3: 3, 2: 3, 1: 3}, {6: 5, 5: 5, 4: 4})
     opening, won = gnubg.cube_values(
         [Match(Rules(STANDARD, 7), board, Phase.ROLL) for board in (STANDARD.start, won_race)]

@@ -66,7 +66,9 @@ def test_a_variant_from_another_package_trains_on_the_engine_and_then_has_a_netw
     recipe = Recipe(positions=200, hidden=(64, 64, 64), tables=4)
     path = train(foreign_variant, recipe, weights.local_folder(), tmp_path / "checkpoints")
     assert path == tmp_path / "weights" / "tag.npz"
-    assert weights.read_record(path)["recipe"].startswith("manage.py train tag --positions 200 --hidden 64")
+    assert weights.read_record(path)["recipe"][0].startswith(
+        "manage.py train tag --positions 200 --hidden 64"
+    )
     assert isinstance(get_bot("hard", foreign_variant), Hard)
 
 
