@@ -191,7 +191,7 @@ def _could_be_seeds(cells: list[str], field: int) -> bool:
 
 def _number(cell: str) -> float | None:
     """Ratings and seeds are below 10,000, so a mark after the first of four digits groups thousands."""
-    plain = re.sub(r"^([0-9])[.,'’ ]([0-9]{3})(?![0-9])", r"\1\2", cell).replace(",", ".")
+    plain = re.sub(r"^([0-9])[.,'’ ]([0-9]{3})(?![0-9eE])", r"\1\2", cell).replace(",", ".")
     return float(plain) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?([eE]\+?0*[0-9])?", plain) else None
 
 

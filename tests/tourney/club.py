@@ -1,8 +1,11 @@
 """A director and some players, who run events through the services. `A>B` means that A beats B."""
 
+from datetime import timedelta
+
 from django.db.models import Sum
 
-from barpoint.core.models import User
+from barpoint.core import uptime
+from barpoint.core.models import Uptime, User
 from games import seams
 from games.models import Match
 from games.services import play
@@ -35,6 +38,14 @@ class Club:
         night = self.open(format, players, **settings)
         night.do(running.start)
         return night
+
+    def outage(self, seconds):
+        """The site is down for so long, and comes back."""
+        uptime.beat()
+        self.clock.now += timedelta(seconds=seconds)
+        uptime.beat()
+        Uptime.objects.all().delete()  # Or the test's next leap in time would be an outage too.
+        self.clock.advance()
 
     def bux(self):
         totals = BuxEntry.objects.values_list("user__username").annotate(Sum("amount"))
@@ -82,6 +93,11 @@ class Night:
             winner = self[result.split(">")[0]].pk
             self.do(running.enter_result, pairing=self.pairing(result, "ready"), winner=winner, **options)
 
+    def play_round(self):
+        """The first-named player wins every match that is on."""
+        for pairing in self.ready():
+            self.do(running.enter_result, pairing=pairing, winner=pairing.first_id)
+
     def correct(self, result):
         winner = self[result.split(">")[0]].pk
         self.rule(adjudication.correct, pairing=self.pairing(result, "finished"), winner=winner)
@@ -91,10 +107,13 @@ class Night:
         return sorted("-".join(sorted(entrant.name for entrant in p.entrants)) for p in pairings)
 
     def ready(self):
-        return list(self._event.pairings.filter(status=Pairing.Status.READY).order_by("pk"))
+        return list(self.event.pairings.filter(status=Pairing.Status.READY).order_by("pk"))
 
     def column(self, name):
         return {row["name"]: row[name] for row in standings_rows(self.event)}
+
+    def champions(self):
+        return sorted(self._event.entrants.filter(final_place=1).values_list("name", flat=True))
 
     def match(self, names):
         return Match.objects.get(pairing=self.pairing(names))

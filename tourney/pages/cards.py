@@ -44,11 +44,11 @@ class Card:
 
     @property
     def summary(self) -> str:
-        """A result in words."""
+        """A finished pairing in words."""
         winner, loser = sorted(self.seats, key=lambda seat: seat.result != "won")
         if winner.result != "won":
-            return f"{winner.entrant} v {loser.entrant}"
-        score = "" if winner.score == "" else f", {winner.score}–{loser.score}"
+            return f"{winner.entrant} and {loser.entrant} both lost"
+        score = "" if winner.score == "" else f" {winner.score}\N{WORD JOINER}–\N{WORD JOINER}{loser.score}"
         return f"{winner.entrant} beat {loser.entrant}{score}"
 
 

@@ -94,7 +94,10 @@ class Desk(Overview):
 
     @cached_property
     def everyone(self) -> list[Entrant]:
-        return [entrant for entrant in self.entrants.values() if entrant.status != Entrant.Status.STAND_IN]
+        """By name, unless the order of entry is about to be the seeding."""
+        entered = [entrant for entrant in self.entrants.values() if entrant.status != Entrant.Status.STAND_IN]
+        order_matters = self.event.seeding == Event.Seeding.AS_ENTERED and not self.event.started_at
+        return entered if order_matters else sorted(entered, key=lambda entrant: entrant.name.casefold())
 
     @cached_property
     def directors(self) -> list[User]:

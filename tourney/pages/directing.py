@@ -18,10 +18,10 @@ from ..formats.base import check_field_size
 from ..models import Call, Entrant, Event, Pairing
 from ..services import adjudication, setup
 from ..services.editing import check_director, refusing
-from . import forms
+from . import forms, receipts
 from .cards import lone_card
 from .event_form import EventForm
-from .helpers import qr_code
+from .helpers import is_local_only, qr_code
 from .powers import POWERS
 
 SUBJECTS: dict[str, Any] = {"event": Event, "pairing": Pairing, "entrant": Entrant, "call": Call}
@@ -99,7 +99,8 @@ def passes(request: HttpRequest, pk: int) -> HttpResponse:
     by_name = event.entrants.filter(user=None, bot="").order_by("name")
     page = Paginator(by_name, PASSES_A_PAGE).get_page(request.GET.get("page"))
     slips = [(entrant, qr_code(request, entrant.private_url)) for entrant in page]
-    return render(request, "tourney/passes.html", {"event": event, "page": page, "slips": slips})
+    context = {"event": event, "page": page, "slips": slips, "is_local_only": is_local_only(request)}
+    return render(request, "tourney/passes.html", context)
 
 
 @login_required
@@ -118,9 +119,9 @@ def use_power(request: HttpRequest, kind: str, pk: int, key: str) -> HttpRespons
             if power.previewed and "confirmed" not in request.POST:
                 consequences = adjudication.preview(event=event, by=user, ruling=ruling)
             else:
-                ruling()
-                if power.offered and "reason" in form.fields and form.cleaned_data["reason"]:
-                    messages.success(request, "The ruling is made, and is in the log.")
+                returned = ruling()
+                if receipt := power.receipt or ("reason" in form.fields and receipts.for_ruling):
+                    messages.success(request, receipt(subject, returned))
                 return redirect("tourney:desk", event.pk)
         except Forbidden:
             raise

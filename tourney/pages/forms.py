@@ -22,7 +22,10 @@ def levels() -> list[tuple[str, str]]:
 
 def reason_field(*, required: bool = True) -> forms.CharField:
     return forms.CharField(
-        max_length=MAX_MESSAGE_LENGTH, required=required, help_text="Shown in the public log."
+        max_length=MAX_MESSAGE_LENGTH,
+        required=required,
+        help_text="Shown in the public log.",
+        widget=forms.TextInput({"list": "reasons"}),
     )
 
 

@@ -85,6 +85,7 @@ def entry(entrant_id: int) -> str:
         "entrant": entrant,
         "current": current,
         "opponent": current.pairing.opponent_of(entrant) if current else None,
+        "reported_scores": sorted(current.pairing.scores or (), reverse=True) if current else None,
         "upcoming": upcoming,
         "is_out": entrant.event.is_knockout and entrant.event.released_rounds and not (current or upcoming),
         "last": next((card for card in reversed(path) if card.state in ("finished", "bye")), None),

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import segno
 from django.conf import settings
 from django.http import HttpRequest
@@ -5,6 +7,11 @@ from django.http import HttpRequest
 
 def full_address(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def is_local_only(request: HttpRequest) -> bool:
+    """Whether the addresses that we print lead nowhere from another device."""
+    return urlsplit(full_address(request, "/")).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def qr_code(request: HttpRequest, path: str) -> str:

@@ -125,6 +125,12 @@ class Overview:
         return [card for card in self.cards if card.pairing.round == self.event.released_rounds]
 
     @property
+    def for_the_wall(self) -> list[Card]:
+        """Who plays where, and who has a Swiss round's bye."""
+        is_on = self.at_tables and not self.event.is_knockout
+        return self.at_tables + [card for card in self.latest_round if is_on and card.state == Status.BYE]
+
+    @property
     def progress(self) -> str:
         event = self.event
         if not event.is_under_way:
@@ -135,7 +141,8 @@ class Overview:
             return f"Round {event.released_rounds + 1} is about to be released."
         still_on = f"{count_of(len(self.at_tables), 'match', 'matches')} still on."
         if event.is_knockout:
-            return f"{sum(row.standing.in_contention for row in self.rows)} players left, {still_on}"
+            left = sum(row.standing.in_contention for row in self.rows)
+            return f"{count_of(left, 'player').capitalize()} left, {still_on}"
         return f"Round {event.released_rounds}{f' of {event.rounds}' if event.rounds else ''}, {still_on}"
 
     @property
@@ -192,25 +199,27 @@ class Overview:
 
     def _fill_cross_table(self, rows: dict[int, Row]) -> None:
         for row in rows.values():
-            row.cells = [None] * self.event.released_rounds
+            row.cells = [None] * len(self.round_games)
         for card in self.cards:
-            if card.pairing.round > self.event.released_rounds:
+            if card.pairing.status == Status.WAITING:
                 continue
             for seat, other in (card.seats, card.seats[::-1]):
                 if seat.entrant and (own := rows.get(seat.entrant.pk)):
                     opponent = other.entrant.name if other.entrant else "bye"
                     own.cells[card.pairing.round - 1] = Cell(seat.result, opponent, card.href)
 
-    @property
+    @cached_property
     def round_games(self) -> list[str]:
         """For each released round of a Swiss, its game's name if that changes."""
         if self.event.is_knockout:
             return []
-        keys = {pairing.round: pairing.variant for pairing in self.pairings}
+        keys = {
+            pairing.round: pairing.variant for pairing in self.pairings if pairing.status != Status.WAITING
+        }
         named = self.event.rules.changes_variant
         return [
             get_variant(keys[number]).name if named and keys.get(number) else ""
-            for number in range(1, self.event.released_rounds + 1)
+            for number in range(1, max(keys, default=0) + 1)
         ]
 
     @property

@@ -10,7 +10,7 @@ from games.models import Match
 
 from ..models import Entrant, Event, Pairing
 from ..services import adjudication, entries, match_rulings, reports, running, setup, transcripts
-from . import forms
+from . import forms, receipts
 
 Status = Pairing.Status
 
@@ -24,6 +24,8 @@ class Power(NamedTuple):
     offered: Callable[[Any], object] | None = None
     #: Whether it first shows what it will void.
     previewed: bool = False
+    #: What the desk then says, given the subject and what the service returned.
+    receipt: Callable[[Any, Any], str] | None = None
 
 
 def _is_open(event: Event) -> bool:
@@ -45,11 +47,15 @@ EVENT_POWERS = {
     "call-start": Power("START", running.call_start),
     "call-stop": Power("STOP", running.call_stop),
     "roster": Power(
-        "Add players", entries.add_roster, forms.Roster, "One name a line, or a file with a name column."
+        "Add players",
+        entries.add_roster,
+        forms.Roster,
+        "One name a line, or a file with a name column.",
+        receipt=receipts.for_entrants,
     ),
-    "add-bots": Power("Add computer players", entries.add_bots, forms.Bots),
+    "add-bots": Power("Add computer players", entries.add_bots, forms.Bots, receipt=receipts.for_entrants),
     "add-account": Power("Add a player by account", entries.add_entrant, forms.Username),
-    "announce": Power("Announce", setup.announce, forms.Announcement),
+    "announce": Power("Announce", setup.announce, forms.Announcement, receipt=receipts.for_announcement),
     "add-director": Power("Add a co-director", setup.add_director, forms.Username),
     "remove-director": Power("Remove a co-director", setup.remove_director, forms.Username),
     "pause": Power(
@@ -101,6 +107,7 @@ PAIRING_POWERS = {
         forms.Result,
         "Name the winner, or forfeit one player or both.",
         lambda pairing: pairing.status == Status.READY,
+        receipt=receipts.for_result,
     ),
     "correct": Power(
         "Correct the result",
@@ -116,6 +123,7 @@ PAIRING_POWERS = {
         forms.Transcript,
         "Every move is checked. It fills in the result, and can then be replayed and reviewed.",
         lambda pairing: not pairing.event.is_online and pairing.status in (Status.READY, Status.FINISHED),
+        receipt=receipts.for_result,
     ),
     "pause": Power(
         "Pause the match",
@@ -123,7 +131,12 @@ PAIRING_POWERS = {
         forms.Reason,
         offered=lambda p: _is_live(p) and not _is_paused(p),
     ),
-    "resume": Power("Resume the match", match_rulings.resume_match, forms.Reason, offered=_is_paused),
+    "resume": Power(
+        "Resume the match",
+        match_rulings.resume_match,
+        forms.Reason,
+        offered=lambda p: _is_paused(p) and p.event.status == Event.Status.RUNNING,
+    ),
     "add-time": Power(
         "Add time",
         match_rulings.add_time,

@@ -114,6 +114,9 @@ def end_event(*, event: Event, by: User, reason: str) -> None:
         rule(event, by, "end", "Ended the event early.", reason)
         event.ended_early = True
         void(event.pairings.filter(status__in=(Status.WAITING, Status.READY)), "The event was ended.")
+        latest = event.pairings.filter(round=event.released_rounds)
+        if not event.is_knockout and not latest.filter(status=Status.FINISHED).exists():
+            void(latest, "The event was ended.")  # A round that nobody played gives no win for its bye.
 
 
 def cancel_event(*, event: Event, by: User, reason: str) -> None:

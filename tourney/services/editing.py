@@ -94,11 +94,12 @@ def require_status(event: Event, *allowed: str) -> None:
 
 def message_text(text: str, missing: str = "") -> str:
     """Tidy what a person typed. With `missing`, it may not be empty."""
+    text = tidy(text)
     if len(text) > MAX_MESSAGE_LENGTH:
         raise Refusal(f"That is too long: the limit is {MAX_MESSAGE_LENGTH} characters.")
-    if missing and not tidy(text):
+    if missing and not text:
         raise Refusal(missing)
-    return tidy(text)
+    return text
 
 
 def rule(about: Event | Pairing | Entrant, by: User, kind: str, text: str, reason: str) -> None:

@@ -77,7 +77,7 @@ def add_roster(*, event: Event, by: User, roster: "str | File[bytes]") -> list[E
         for entry in entries:
             if entry.name.casefold() in taken:
                 raise Conflict(f"Row {entry.row}: {entry.name} is already entered.")
-        _require_room(event)
+        _require_in_person(event)
         here = event.check_in_is_open
         return _enter(
             event, [Entrant(name=e.name, rating=e.rating, seed=e.seed, checked_in=here) for e in entries]
@@ -89,8 +89,6 @@ def identify(event: Event, entrant: Entrant, *, name: str, bot: str, username: s
     name = tidy(name)
     if not (name or bot or username) or (bot and username):
         raise Refusal("Give a name, a computer player's level or an account's username.")
-    if len(name) > MAX_NAME_LENGTH:
-        raise Refusal(f"A name can have at most {MAX_NAME_LENGTH} characters.")
     entrant.user, entrant.bot = account_named(username) if username else None, bot
     if bot:
         (numbered,) = _bot_names(event, bot, 1)
@@ -98,7 +96,7 @@ def identify(event: Event, entrant: Entrant, *, name: str, bot: str, username: s
     elif entrant.user:
         entrant.name = name or entrant.user.username
     else:
-        _require_room(event)
+        _require_in_person(event)
         entrant.name = name
 
 
@@ -106,6 +104,8 @@ def check_newcomers(event: Event, newcomers: Sequence[Entrant]) -> None:
     others = event.entrants.exclude(pk__in=[entrant.pk for entrant in newcomers if entrant.pk])
     taken = {name.casefold() for name in others.values_list("name", flat=True)} | {STAND_IN_NAME.casefold()}
     for entrant in newcomers:
+        if not 1 <= len(entrant.name) <= MAX_NAME_LENGTH:
+            raise Refusal(f"A name has 1 to {MAX_NAME_LENGTH} characters.")
         if entrant.name.casefold() in taken or (entrant.user and others.filter(user=entrant.user).exists()):
             raise Conflict(f"{entrant.name} is already entered.")
     if others.exclude(status=Entrant.Status.STAND_IN).count() + len(newcomers) > MAX_ENTRANTS:
@@ -116,7 +116,7 @@ def _names_taken(event: Event) -> set[str]:
     return {name.casefold() for name in event.entrants.values_list("name", flat=True)}
 
 
-def _require_room(event: Event) -> None:
+def _require_in_person(event: Event) -> None:
     if event.is_online:
         raise Refusal("Online, players need accounts. Only an in-person event takes entrants by name.")
 
@@ -217,8 +217,6 @@ def remove(*, entrant: Entrant, by: User | None) -> None:
 def edit_entrant(*, entrant: Entrant, by: User, name: str, rating: float | None, seed: int | None) -> None:
     with directing_entrant(entrant, by) as entrant:
         entrant.name, entrant.rating, entrant.seed = tidy(name), rating, seed
-        if not entrant.name:
-            raise Refusal("An entrant needs a name.")
         check_newcomers(entrant.event, [entrant])
         entrant.save()
 

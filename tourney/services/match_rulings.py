@@ -35,6 +35,7 @@ def pause_match(*, pairing: Pairing, by: User, reason: str) -> None:
 def resume_match(*, pairing: Pairing, by: User, reason: str) -> None:
     with directing_pairing(pairing, by) as pairing:
         match = _live_match(pairing)
+        require_status(pairing.event, Event.Status.RUNNING)
         if match.status != Match.Status.PAUSED:
             raise Conflict("That match is not paused.")
         rulings.resume(match_id=match.pk)

@@ -48,17 +48,16 @@ def take_in_ended_matches(event: Event) -> None:
         if match.outcome == Match.Outcome.PLAYED:
             decide(pairing, winner, Pairing.Outcome.PLAYED, (match.white_score, match.black_score))
         else:
-            decide(pairing, winner, Pairing.Outcome.RETIRED if was_played(match) else Pairing.Outcome.FORFEIT)
+            retired = match.outcome == Match.Outcome.FORFEIT and _both_have_moved(match)
+            decide(pairing, winner, Pairing.Outcome.RETIRED if retired else Pairing.Outcome.FORFEIT)
         if match.outcome == Match.Outcome.NO_SHOW and not event.is_knockout:
             absent = event.entrants.filter(pk__in=set(pairing.seats) - {winner}, status=Entrant.Status.ACTIVE)
             absent.update(status=Entrant.Status.WITHDRAWN)
 
 
-def was_played(match: Match) -> bool:
-    """Walking out of a match counts, once both have had a turn: it is no way to save a rating."""
-    return match.outcome == Match.Outcome.PLAYED or (
-        match.outcome == Match.Outcome.FORFEIT and match.rolls > 2
-    )
+def _both_have_moved(match: Match) -> bool:
+    """From then on, walking out is rated as a loss: it is no way to save a rating."""
+    return match.rolls > 2
 
 
 def decide_by_ruling(pairing: Pairing, winner: int | None, outcome: str, reason: str) -> None:
@@ -94,7 +93,10 @@ def take_out(entrant: Entrant, status: str, reason: str) -> None:
     entrant.save()
     for pairing in event.pairings.of(entrant).filter(status=Pairing.Status.READY):
         winner = next(seat for seat in pairing.seats if seat != entrant.pk)
-        decide_by_ruling(pairing, winner, Pairing.Outcome.FORFEIT, reason)
+        retires = status == Entrant.Status.WITHDRAWN and pairing.match and _both_have_moved(pairing.match)
+        decide_by_ruling(
+            pairing, winner, Pairing.Outcome.RETIRED if retires else Pairing.Outcome.FORFEIT, reason
+        )
     unsettle([entrant])
     drop_proposal(entrant)
 

@@ -7,8 +7,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from django.db.models import Q
-
 from barpoint.core import live
 from barpoint.core.deadlines import schedule
 from barpoint.core.timekeeping import now
@@ -128,5 +126,16 @@ def start_time(event: Event) -> datetime | None:
 def _next_deadline(event: Event) -> datetime | None:
     if event.status == Event.Status.REGISTERING:
         return start_time(event)
-    at_tables = Q(status=Pairing.Status.READY, match__isnull=False)
-    return now() + RECONCILE_EVERY if event.is_online and event.pairings.filter(at_tables).exists() else None
+    ready = event.pairings.filter(status=Pairing.Status.READY)
+    if not event.is_online:
+        # No match announces STOP at a real board, so the event wakes to show it on its pages.
+        return (
+            ready.filter(stops_at__gt=now()).order_by("stops_at").values_list("stops_at", flat=True).first()
+        )
+    if not ready.filter(match__isnull=False).exists():
+        return None
+    return (
+        event.round_opens_at
+        if event.round_opens_at and event.round_opens_at > now()
+        else now() + RECONCILE_EVERY
+    )

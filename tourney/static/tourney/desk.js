@@ -1,4 +1,4 @@
-// The desk: narrowing it to one player, ringing for a new call, and keeping the director's place.
+// The desk: narrowing it to one player or table, ringing for a new call, and keeping the director's place.
 
 import { play } from "../barpoint/sound.js";
 import { plain } from "./names.js";
@@ -10,7 +10,7 @@ const heard = new Set(callIds());
 function narrow() {
   const wanted = plain(filter.value);
   for (const item of document.querySelectorAll("[data-searched]")) {
-    item.hidden = !plain(item.dataset.searched).includes(wanted);
+    item.hidden = item.dataset.table !== wanted && !plain(item.dataset.searched).includes(wanted);
   }
 }
 
@@ -26,11 +26,22 @@ document.addEventListener("live", () => {
   }
 });
 
-// Checking in forty players should not mean scrolling down forty times.
-document.addEventListener("submit", (event) => {
-  if (!event.defaultPrevented && event.target.closest("#entrants")) sessionStorage.setItem("desk-place", scrollY);
+document.addEventListener("click", ({ target }) => {
+  if (target.matches(".jumps a")) document.querySelector(`details${target.hash}`)?.setAttribute("open", "");
 });
-if (sessionStorage.getItem("desk-place") && !document.querySelector("main > .notice.error")) {
-  scrollTo(0, Number(sessionStorage.getItem("desk-place")));
-}
+
+// Forty check-ins or twenty results should not mean scrolling down that many times.
+// The place is given up once there is something else to do next, which is shown at the top.
+const nextStep = () => location.pathname + document.querySelector(".next-step").id.replace("attend", "wait");
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || filter.value || !event.target.closest("#entrants, #tables, #proposal")) return;
+  sessionStorage.setItem("desk-place", JSON.stringify({ step: nextStep(), top: scrollY }));
+});
+const place = JSON.parse(sessionStorage.getItem("desk-place"));
 sessionStorage.removeItem("desk-place");
+if (place?.step === nextStep()) scrollTo(0, place.top);
+
+// A receipt floats over the tables, so it gives way to the next thing that the director does.
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest("main > .notice a")) document.querySelectorAll("main > .notice").forEach((notice) => notice.remove());
+});

@@ -1,6 +1,8 @@
-// The public page: following one player, and folding away the early rounds of a long bracket.
+// The public page: following one player, and ringing when a real board is theirs.
 // A live update undoes every mark made here, so they are made again after each.
 
+import { play } from "../barpoint/sound.js";
+import { applyFolds, foldFinishedRounds, unfold } from "./folds.js";
 import { plain } from "./names.js";
 
 const MOST_SUGGESTIONS = 6;
@@ -25,7 +27,7 @@ function follow(link) {
   history.replaceState(null, "", `#follow-${followed}`);
   search.value = "";
   answers.replaceChildren(element("a", { href: link.href, textContent: `Every match of ${link.textContent}` }));
-  for (const select of document.querySelectorAll("[data-fold]")) select.value = 0;
+  unfold();
   mark();
   showFollowed();
 }
@@ -40,25 +42,21 @@ function mark() {
   for (const place of document.querySelectorAll("[data-entrant]")) {
     place.classList.toggle("followed", place.dataset.entrant === followed);
   }
-  for (const select of document.querySelectorAll("[data-fold]")) {
-    roundsOf(select).forEach((round, index) => (round.hidden = index < Number(select.value)));
-  }
+  applyFolds();
 }
 
-const roundsOf = (select) => [...select.closest(".tree").querySelectorAll(".round")];
-
-// A visitor starts at the first round that is either short or still being played.
-function foldFinishedRounds() {
-  for (const select of document.querySelectorAll("[data-fold]")) {
-    select.value = roundsOf(select).findIndex((round) =>
-      round.querySelectorAll("li").length <= 8 || round.querySelector(".ready, .playing, .waiting"));
-  }
+const seatedAt = () => document.querySelector("[data-seated]")?.dataset.seated;
+let seated = seatedAt();
+function ringForNewTable() {
+  if (seatedAt() && seatedAt() !== seated) play("call");
+  seated = seatedAt();
 }
 
 search.addEventListener("input", suggest);
 search.addEventListener("keydown", (event) => event.key === "Enter" && answers.querySelector("button")?.click());
 document.addEventListener("change", mark);
 document.addEventListener("live", mark);
+document.addEventListener("live", ringForNewTable);
 const cameToFollow = location.hash.startsWith("#follow-");
 if (!cameToFollow) foldFinishedRounds();
 mark();
