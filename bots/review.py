@@ -41,7 +41,7 @@ class Decision(TypedDict):
     """0 or more."""
     forced: bool
     chosen: str
-    """A play's notation ("" for a turn that passed), ILLEGAL_PLAY, or "double", "no double", "take" or "drop"."""
+    """A play's notation ("" for a pass), ILLEGAL_PLAY, or "double", "no double", "take" or "drop"."""
     better: str | None
     """Likewise; None when there was no error."""
     better_steps: list[list[int]]
