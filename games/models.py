@@ -13,7 +13,7 @@ TIMERS = {"normal": 60, "relaxed": 120, "quick": 30}
 """Seconds a turn."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Seat:
     """Seat 0 is White and seat 1 is Black. Times are seconds since the epoch."""
 

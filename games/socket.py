@@ -19,6 +19,8 @@ from .live.store import get_match
 from .models import Connection, Match
 from .services import chat, play, presence
 
+QUIET_SECONDS = 5
+
 
 class TableSocket(Socket):
     connections: ClassVar[set[uuid.UUID]] = set()
@@ -82,11 +84,13 @@ class TableSocket(Socket):
 
     @classmethod
     async def send_heartbeats(cls) -> None:
-        """Tell each socket its match's version, so that a client notices what it has missed."""
+        """Tell each quiet socket its match's version, so that a client notices what it has missed."""
         sockets: dict[int, list[Socket]] = defaultdict(list)
         for socket in cls.open_sockets:
-            if isinstance(socket, TableSocket):
+            if isinstance(socket, TableSocket) and socket.quiet_seconds > QUIET_SECONDS:
                 sockets[socket.match_id].append(socket)
+        if not sockets:
+            return
         versions = Match.objects.filter(pk__in=list(sockets)).values_list("pk", "version")
         for match_id, version in await SOCKETS.run(list, versions):
             text = encode({"type": "heartbeat", "version": version, "now": now().timestamp()})

@@ -27,6 +27,9 @@ LONGEST_GAP = 20.0
 """A hint can be lost, so fragments are also rendered this often."""
 REST_PER_RENDERING = 8
 """A huge fragment is rendered less often, so that it takes a bounded share of a core."""
+VIEWERS_AT_A_TIME = 10
+PAUSE_FOR_PLAYS = 0.006
+"""Sending to a crowd in one go would hold the GIL, and so every table, for a tenth of a second."""
 
 
 class Fragment(NamedTuple):
@@ -136,13 +139,14 @@ class Audience:
     async def _refresh(self) -> None:
         self._stale.clear()
         lines, text, seconds = await RENDERING.run(self._render)
+        rested_at = time.monotonic() + max(SHORTEST_GAP, seconds * REST_PER_RENDERING)
         if lines != self.lines:
             self.lines = lines
             for count, viewer in enumerate(list(self.viewers), 1):
                 await viewer.send_text(text)
-                if count % 25 == 0:
-                    await asyncio.sleep(0)  # Let plays through.
-        await asyncio.sleep(max(SHORTEST_GAP, seconds * REST_PER_RENDERING))
+                if count % VIEWERS_AT_A_TIME == 0:
+                    await asyncio.sleep(PAUSE_FOR_PLAYS)
+        await asyncio.sleep(rested_at - time.monotonic())
 
     def _render(self) -> tuple[list[str], str, float]:
         started = time.thread_time()

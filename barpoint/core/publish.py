@@ -17,10 +17,11 @@ logger = logging.getLogger(__name__)
 _loops: dict[int, asyncio.AbstractEventLoop] = {}
 """By process id, since a forked worker inherits no running loop."""
 _starting = threading.Lock()
+_encoder = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def encode(message: Mapping[str, Any]) -> str:
-    return json.dumps(message, separators=(",", ":"))
+    return _encoder.encode(message)
 
 
 def layer() -> BaseChannelLayer:

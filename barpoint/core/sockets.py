@@ -57,6 +57,11 @@ class Socket(AsyncWebsocketConsumer):
     open_sockets: ClassVar[set["Socket"]] = set()
 
     user: User | None = None
+    _sent_at = 0.0
+
+    @property
+    def quiet_seconds(self) -> float:
+        return time.monotonic() - self._sent_at
 
     async def opened(self, **route: Any) -> None:
         pass
@@ -123,6 +128,7 @@ class Socket(AsyncWebsocketConsumer):
         await self.send_text(event["text"])
 
     async def send_text(self, text: str) -> None:
+        self._sent_at = time.monotonic()
         # The peer may have gone while this was on its way; its disconnect message follows.
         with suppress(OSError, RuntimeError):
             await self.send(text)

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 SWEEP_SECONDS = 0.1
 BEAT_SECONDS = 1
 REAP_SECONDS = 2
-SOCKET_HEARTBEAT_SECONDS = 5
+SUSPENSION_SECONDS = 5
 
 _beats, _chores = Lane("heartbeat", 1), Lane("housekeeping", 2)
 
@@ -36,8 +36,8 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     jobs: list[tuple[float, Callable[[], Awaitable[None]]]] = [
         (BEAT_SECONDS, _beat),
         (REAP_SECONDS, partial(_chores.run, _reap)),
-        (SOCKET_HEARTBEAT_SECONDS, TableSocket.send_heartbeats),
-        (SOCKET_HEARTBEAT_SECONDS, Socket.hang_up_suspended),
+        (BEAT_SECONDS, TableSocket.send_heartbeats),
+        (SUSPENSION_SECONDS, Socket.hang_up_suspended),
     ]
     threads = None if settings.REDIS_URL else deadlines.Threads()
     if threads:

@@ -94,11 +94,15 @@ def moved(board: Board, step: Step) -> Board:
     if target:
         mine[target] += 1
     if not hit:
-        return Board(tuple(mine), board.theirs)
+        return tuple.__new__(Board, (tuple(mine), board.theirs))  # Skips a call, in the hottest line of all.
     theirs = list(board.theirs)
     theirs[BAR - target] = 0
     theirs[BAR] += 1
     return Board(tuple(mine), tuple(theirs))
+
+
+def can_move(board: Board, dice: Dice) -> bool:
+    return any(steps_for(board, die) for die in dice)
 
 
 def ordinary_plays(board: Board, dice: Dice) -> list[Play]:

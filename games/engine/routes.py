@@ -1,6 +1,7 @@
 """Every order in which a roll can be played, as a graph that a person walks one step at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Container, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from .board import Board
@@ -14,38 +15,54 @@ class Stage(NamedTuple):
     unplayed: tuple[int, ...]
 
 
-Routes = dict[Stage, dict[Step, Stage]]
-"""The steps on from each stage. A stage with none is a finished play."""
+class Fork:
+    """A stage, and the steps on from it. With none, it is a finished play."""
+
+    __slots__ = ("board", "onward", "unplayed")
+
+    def __init__(self, board: Board, unplayed: tuple[int, ...], onward: dict[Step, "Fork"]) -> None:
+        self.board, self.unplayed, self.onward = board, unplayed, onward
 
 
 def first_stage(board: Board, dice: Dice) -> Stage:
     return Stage(board, dice_to_play(dice))
 
 
+@cache
+def _ways_to_spend(unplayed: tuple[int, ...]) -> list[tuple[int, tuple[int, ...]]]:
+    """Each different die, with the dice that it leaves."""
+    firsts = map(unplayed.index, dict.fromkeys(unplayed))
+    return [(unplayed[index], unplayed[:index] + unplayed[index + 1 :]) for index in firsts]
+
+
 def next_stages(stage: Stage) -> Iterator[tuple[Step, Stage]]:
     """Each step that is possible by itself, whatever it leaves of the turn."""
-    for index, die in enumerate(stage.unplayed):
-        if die not in stage.unplayed[:index]:
-            rest = stage.unplayed[:index] + stage.unplayed[index + 1 :]
-            for step in steps_for(stage.board, die):
-                yield step, Stage(moved(stage.board, step), rest)
+    for die, rest in _ways_to_spend(stage.unplayed):
+        for step in steps_for(stage.board, die):
+            yield step, Stage(moved(stage.board, step), rest)
 
 
-def routes_to(results: Collection[Board], start: Stage) -> Routes:
-    """The graph of all steps from `start` that can still end in one of `results`."""
-    routes: Routes = {}
-    dead_ends: set[Stage] = set()
+def routes_to(results: Container[Board], board: Board, dice: Dice) -> Fork:
+    """The graph of all steps that can still end in one of `results`."""
+    return _explore(results, board, dice_to_play(dice), 0, {}) or Fork(board, (), {})
 
-    def leads_to_result(stage: Stage) -> bool:
-        if stage in routes or stage in dead_ends:
-            return stage in routes
-        onward = list(next_stages(stage))
-        useful = {step: after for step, after in onward if leads_to_result(after)}
-        if useful or (not onward and stage.board in results):
-            routes[stage] = useful
-            return True
-        dead_ends.add(stage)
-        return False
 
-    leads_to_result(start)
-    return routes
+@cache
+def _effect(step: Step) -> int:
+    """Sums of these are equal just when the stages are, so a stage is recognised without building it."""
+    checkers = (1 << 4 * step.target) - (1 << 4 * step.source)
+    return (checkers << 32) + (step.hit << 6 + step.target) + step.die
+
+
+def _explore(
+    results: Container[Board], board: Board, unplayed: tuple[int, ...], key: int, seen: dict[int, Fork | None]
+) -> Fork | None:
+    onward, stuck = {}, True
+    for die, rest in _ways_to_spend(unplayed):
+        for step in steps_for(board, die):
+            stuck, after = False, key + _effect(step)
+            if after not in seen:
+                seen[after] = _explore(results, moved(board, step), rest, after, seen)
+            if fork := seen[after]:
+                onward[step] = fork
+    return Fork(board, unplayed, onward) if onward or (stuck and board in results) else None

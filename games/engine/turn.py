@@ -1,14 +1,14 @@
 """A turn as a person makes it: the steps to offer, and why any other is refused."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .actions import Hop
 from .board import BAR, OFF, Board, all_home
 from .errors import Illegal
 from .match import Match
 from .plays import Dice, Play, Step, Verdict, moved, ordinary_plays, point_name
-from .routes import Stage, first_stage, next_stages, routes_to
+from .routes import Fork, Stage, first_stage, next_stages, routes_to
 from .variant import Route, State, Variant
 
 ALL_DICE = "You must play as many dice as you can, and the larger if only one can be played."
@@ -69,47 +69,40 @@ def _why_impossible(board: Board, source: int, target: int | None) -> str:
     return CLOSED if board.theirs[BAR - target] > 1 else NO_DIE
 
 
-@dataclass(slots=True)
-class Node:
+class Node(NamedTuple):
     """One stage of a turn. With no `steps` left, it is a finished play."""
 
-    stage: Stage
-    steps: dict[Step, int] = field(default_factory=dict)
+    fork: Fork
+    steps: dict[Step, int]
     """Each allowed step, to the index of the node that it leads to."""
-    verdict: Verdict | None = None
-    runner: int | None = None
+    verdict: Verdict | None
+    runner: int | None
 
 
 def turn_graph(variant: Variant, board: Board, dice: Dice, state: State = None) -> list[Node]:
     """Every way to make a legal play, starting at node 0. Empty if the turn passes."""
-    plays = {play.board: play for play in variant.legal_plays(board, dice, state)}
-    if not plays:
+    verdicts = {play.board: play.verdict for play in variant.legal_plays(board, dice, state)}
+    if not verdicts:
         return []
-    start = first_stage(board, dice)
-    routes = routes_to(plays, start)
     stepwise: set[Route] | None = None
     if variant.restricts_steps:
         walked = variant.stepwise_plays(board, dice, ordinary_plays(board, dice))
-        legal = [play.steps for play in walked if play.board in plays]
+        legal = [play.steps for play in walked if play.board in verdicts]
         stepwise = {route[:length] for route in legal for length in range(1, len(route) + 1)}
 
-    nodes: list[Node] = []
-    indexes: dict[Stage | Route, int] = {}
-
-    def visit(stage: Stage, route: Route) -> int:
-        # Where the order of steps matters, two routes to one stage are different nodes.
-        index = indexes.setdefault(stage if stepwise is None else route, len(nodes))
-        if index == len(nodes):
-            node = Node(stage, runner=variant.runner(stage.board, route))
-            nodes.append(node)
-            for step, after in routes[stage].items():
-                if stepwise is None or (*route, step) in stepwise:
-                    node.steps[step] = visit(after, (*route, step))
-            if not node.steps:
-                node.verdict = plays[stage.board].verdict
-        return index
-
-    visit(start, ())
+    nodes = []
+    reached: list[tuple[Fork, Route]] = [(routes_to(verdicts, board, dice), ())]
+    indexes: dict[Fork | Route, int] = {}
+    for fork, route in reached:
+        steps = {}
+        for step, after in fork.onward.items():
+            if stepwise is None or (*route, step) in stepwise:
+                # Where the order of steps matters, two routes to one stage are different nodes.
+                steps[step] = indexes.setdefault(after if stepwise is None else (*route, step), len(reached))
+                if steps[step] == len(reached):
+                    reached.append((after, (*route, step)))
+        verdict = None if steps else verdicts[fork.board]
+        nodes.append(Node(fork, steps, verdict, variant.runner(fork.board, route)))
     return nodes
 
 
@@ -119,14 +112,20 @@ def why_refused(match: Match, node: int, source: int, target: int | None) -> str
     nodes = turn_graph(variant, match.board, match.dice, match.state) if match.dice else []
     if match.dice is None or not 0 <= node < len(nodes):
         raise Illegal("There is no such play in progress.")
-    stage = nodes[node].stage
-    wanted = [
-        step for step, _ in next_stages(stage) if step.source == source and target in (None, step.target)
-    ]
+    stage = Stage(nodes[node].fork.board, nodes[node].fork.unplayed)
+    wanted = {
+        step: after
+        for step, after in next_stages(stage)
+        if step.source == source and target in (None, step.target)
+    }
     if not wanted:
         return _why_impossible(stage.board, source, target)
     if any(step in nodes[node].steps for step in wanted):
         raise Illegal("That step is allowed.")
     results = {play.board for play in ordinary_plays(match.board, match.dice)}
-    ordinary = routes_to(results, first_stage(match.board, match.dice))[stage]
-    return variant.restriction if any(step in ordinary for step in wanted) else ALL_DICE
+    return variant.restriction if any(_can_end(after, results) for after in wanted.values()) else ALL_DICE
+
+
+def _can_end(stage: Stage, results: set[Board]) -> bool:
+    onward = [after for _, after in next_stages(stage)]
+    return any(_can_end(after, results) for after in onward) if onward else stage.board in results

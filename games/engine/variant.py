@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 from .board import Board, side
 from .errors import UnknownVariant
 from .plays import Dice, Play, Result, Step, Verdict, ordinary_plays
-from .routes import Routes, Stage, first_stage, routes_to
+from .routes import Fork, routes_to
 
 State = str | int | bool | None
 """What a variant remembers between turns of one game. It is stored as JSON."""
@@ -82,7 +82,7 @@ class Variant:
     restriction: ClassVar[str] = "This variant does not allow that."
     """Shown when `allowed_plays` or `allowed_steps` refuses what ordinary backgammon allows."""
 
-    def __init__(self, **house: str) -> None:
+    def __init__(self, /, **house: str) -> None:
         for name, value in house.items():
             if name not in self.house_rules:
                 known = ", ".join(self.house_rules) or "none"
@@ -171,16 +171,14 @@ class Variant:
 
     def stepwise_plays(self, board: Board, dice: Dice, ordinary: Sequence[Play]) -> Iterator[Play]:
         """Each order of steps, to one of the `ordinary` plays, that `allowed_steps` lets through."""
-        start = first_stage(board, dice)
-        return self._walk(routes_to({play.board for play in ordinary}, start), start, ())
+        return self._walk(routes_to({play.board for play in ordinary}, board, dice), ())
 
-    def _walk(self, routes: Routes, stage: Stage, route: Route) -> Iterator[Play]:
-        onward = routes[stage]
-        if not onward:
-            yield Play(stage.board, route)
+    def _walk(self, fork: Fork, route: Route) -> Iterator[Play]:
+        if not fork.onward:
+            yield Play(fork.board, route)
             return
-        for step in self.allowed_steps(stage.board, route, list(onward)):
-            yield from self._walk(routes, onward[step], (*route, step))
+        for step in self.allowed_steps(fork.board, route, list(fork.onward)):
+            yield from self._walk(fork.onward[step], (*route, step))
 
     def check_length(self, length: int) -> None:
         """Refuse a match length that this variant cannot have. 0 is a single game."""

@@ -45,7 +45,8 @@ def _turn_steps(game: engine.Match) -> list[Json]:
     variant = game.rules.variant
     nodes = []
     for node in turn_graph(variant, game.board, game.dice, game.state):
-        shown: Json = {"steps": [[*step[:3], int(step.hit), index] for step, index in node.steps.items()]}
+        steps = [(source, target, die, int(hit), to) for (source, target, die, hit), to in node.steps.items()]
+        shown: Json = {"steps": steps}
         if node.verdict:
             shown |= node.verdict._asdict()
         if node.runner:

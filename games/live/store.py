@@ -3,11 +3,10 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 
 from django.db import transaction
 
-from barpoint.core import live
+from barpoint.core import live, rows
 from barpoint.core.deadlines import schedule
 from barpoint.core.errors import NotFound
 from barpoint.core.models import Queue
@@ -15,7 +14,7 @@ from barpoint.core.publish import publish
 from barpoint.core.uptime import settle_outage
 
 from .. import codec, seams
-from ..models import Action, Match, Remark
+from ..models import Match
 from . import snapshot
 from .schedule import catch_up, computer_due_at, next_wait
 from .table import Table
@@ -24,10 +23,9 @@ logger = logging.getLogger(__name__)
 
 
 def get_match(match_id: int, *, lock: bool = False) -> Match:
-    try:
-        return (Match.objects.select_for_update() if lock else Match.objects).get(pk=match_id)
-    except Match.DoesNotExist:
-        raise NotFound(f"There is no match {match_id}.") from None
+    if match := rows.fetch(Match, match_id, lock=lock):
+        return match
+    raise NotFound(f"There is no match {match_id}.")
 
 
 @contextmanager
@@ -49,14 +47,15 @@ def save(table: Table) -> None:
     match = table.match
     match.state = codec.state_to_json(table.game)
     match.clock = codec.clock_to_json(table.clock)
-    match.seats = [asdict(seat) for seat in table.seats]
+    match.seats = [dict(vars(seat)) for seat in table.seats]
     match.white_score, match.black_score = table.game.score
     changed = _changed_fields(table)
     _schedule(table)
     if to_save := _changed_fields(table):
-        match.save(update_fields=to_save)
-    Action.objects.bulk_create(table.logged)
-    for remark in Remark.objects.bulk_create(table.remarks):
+        rows.update(match, to_save)
+    rows.insert(table.logged)
+    for remark in table.remarks:
+        remark.save()
         publish(snapshot.table_group(match.pk), snapshot.chat_message(remark))
     if changed - {"announced"}:
         publish(snapshot.table_group(match.pk), snapshot.update_message(table))

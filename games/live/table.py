@@ -9,7 +9,7 @@ from barpoint.core.timekeeping import now
 from .. import codec, engine
 from ..engine import Kind, Phase, dice
 from ..engine.clock import Clock
-from ..engine.plays import ordinary_plays
+from ..engine.plays import can_move
 from ..models import Action, Match, Remark
 
 Status, Outcome = Match.Status, Match.Outcome
@@ -51,7 +51,7 @@ class Table:
         """What the server does next by itself, because there is nothing to decide."""
         game = self.game
         if game.choices == (Kind.PLAY,):
-            stuck = game.dice and not ordinary_plays(game.board, game.dice)
+            stuck = game.dice and not can_move(game.board, game.dice)
             return engine.Action(Kind.PLAY, game.turn) if stuck else None
         return engine.Action(game.choices[0], game.actor) if len(game.choices) == 1 else None
 

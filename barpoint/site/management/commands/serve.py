@@ -60,7 +60,7 @@ class Command(BaseCommand):
             # Room enough to answer an oversized message with an error; beyond it, the socket closes.
             ws_max_size=16 * MAX_MESSAGE_BYTES,
             ws_per_message_deflate=False,
-            ws_ping_interval=10,
+            ws_ping_interval=20,
             ws_ping_timeout=15,
             log_config=None,
             access_log=False,
@@ -70,5 +70,7 @@ class Command(BaseCommand):
         config.load()
         # A thread that returns from the database should not wait 5 ms for the GIL after every query.
         sys.setswitchinterval(0.001)
+        # A full collection stops every table, so it skips what start-up made, and comes seldom.
         gc.freeze()
+        gc.set_threshold(10_000, 10, 50)
         uvicorn.Server(config).run([listener])

@@ -1,0 +1,67 @@
+"""The three statements of every action at a table, with their SQL written once.
+
+For a row as wide as a match, the ORM spends several times longer writing SQL than the database spends
+running it. These send no signals, and suit only models with plain fields.
+"""
+
+import json
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+Row = TypeVar("Row", bound=models.Model)
+Converters = dict[int, tuple[list[Callable[..., Any]], Any]]
+
+
+@cache
+def _select(model: type[models.Model], lock: bool) -> tuple[str, Converters]:
+    rows = model._base_manager.select_for_update() if lock else model._base_manager.all()
+    compiler = rows.filter(pk=1).query.get_compiler(DEFAULT_DB_ALIAS)
+    sql = compiler.as_sql()[0]
+    if connections[DEFAULT_DB_ALIAS].vendor == "sqlite":
+        # sqlite3 gives up the GIL at every column, and a busy server is slow to hand it back.
+        sql = sql.replace("SELECT ", "SELECT json_array(", 1).replace(" FROM ", ") FROM ", 1)
+    return sql, compiler.get_converters([column for column, *_ in compiler.select])
+
+
+def fetch(model: type[Row], pk: int, *, lock: bool = False) -> Row | None:
+    if not 0 <= pk < 2**63:
+        return None
+    database = connections[DEFAULT_DB_ALIAS]
+    sql, converters = _select(model, lock)
+    with database.cursor() as cursor:
+        cursor.execute(sql, [pk])
+        found = cursor.fetchone()
+    if found is None:
+        return None
+    values = json.loads(found[0]) if database.vendor == "sqlite" else list(found)
+    for index, (functions, column) in converters.items():
+        for convert in functions:
+            values[index] = convert(values[index], column, database)
+    return model.from_db(DEFAULT_DB_ALIAS, (), values)
+
+
+def update(row: models.Model, attnames: Collection[str]) -> None:
+    fields = [field for field in row._meta.concrete_fields if field.attname in attnames]
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    _execute(f'UPDATE "{row._meta.db_table}" SET {changes} WHERE "id" = %s', [row], [*fields, row._meta.pk])
+
+
+def insert(rows: Sequence[models.Model]) -> None:
+    """The rows are not given their ids."""
+    if rows:
+        fields = [field for field in rows[0]._meta.concrete_fields if not field.primary_key]
+        columns = ", ".join(f'"{field.column}"' for field in fields)
+        blanks = ", ".join(["%s"] * len(fields))
+        _execute(f'INSERT INTO "{rows[0]._meta.db_table}" ({columns}) VALUES ({blanks})', rows, fields)
+
+
+def _execute(sql: str, rows: Sequence[models.Model], fields: Sequence["models.Field[Any, Any]"]) -> None:
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        for row in rows:
+            cursor.execute(
+                sql, [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
+            )
