@@ -1,0 +1,54 @@
+"""Every route that changes an event, found from the product's own tables so that none is missed."""
+
+from contextlib import contextmanager
+from functools import cache
+
+from django.db import transaction
+from django.urls import include, path
+from drf_spectacular.generators import SchemaGenerator
+
+from tourney.pages.powers import POWERS
+from tourney.services import reports
+
+POWER_PAGES = [(kind, key) for kind, powers in POWERS.items() for key in powers]
+
+
+@cache
+def api_writes():
+    """Each method and path, such as `post events/{id}/start/`, with the names of its body's fields."""
+    schema = SchemaGenerator(patterns=[path("", include("tourney.api.urls"))]).get_schema(public=True)
+
+    def fields(operation):
+        for body in operation.get("requestBody", {}).get("content", {}).values():
+            return list(schema["components"]["schemas"][body["schema"]["$ref"].split("/")[-1]]["properties"])
+        return []
+
+    return {
+        f"{method} {route[1:]}": fields(operation)
+        for route, operations in schema["paths"].items()
+        for method, operation in operations.items()
+        if method != "get"
+    }
+
+
+def subjects(night):
+    """What the routes are tried on: A's event, pairing, entry and call."""
+    pairing = night.event.pairings.of(night["A"]).earliest("pk")
+    call = reports.call_director(entrant=night["A"], pairing=pairing)
+    return {"event": night.event, "pairing": pairing, "entrant": night["A"], "call": call}
+
+
+def send(client, route, about, body):
+    method, address = route.split()
+    address = address.format(id=about[address.partition("s/")[0]].pk)
+    encoding = {"format": "multipart" if "file" in api_writes()[route] else "json"}
+    if isinstance(body, str):
+        encoding = {"content_type": "application/json"}
+    return getattr(client, method)(f"/api/v1/{address}", body, **encoding)
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)

@@ -1,0 +1,83 @@
+"""Whatever is put in any field of any route, the answer is never a crash. The test client would raise one."""
+
+import json
+
+import pytest
+from django.urls import reverse
+
+from tests.tourney.routes import POWER_PAGES, api_writes, send, subjects, undone
+from tourney.pages.event_form import EventForm
+from tourney.pages.powers import POWERS
+
+ODD_TEXT = ["a\0b", "nan", "\ufb2c" * 55, "9" * 30, "0001-01-01T00:00+14:00"]
+ODD_JSON = [*ODD_TEXT, None, -1, ["\ud800", []], {"self": "x", "\0": "x"}]
+
+
+@pytest.fixture
+def about(club):
+    return subjects(club.start("swiss", "ABCD", venue="online"))
+
+
+def sound_values(about):
+    """For the fields that are not under test, so that the odd one gets as far as it can."""
+    entrant = about["entrant"].pk
+    words = {"name": "Zed", "format": "swiss", "reason": "Because.", "text": "Hello", "level": "easy"}
+    return words | {
+        "winner": entrant,
+        "entrant": entrant,
+        "first": entrant,
+        "second": 1,
+        "seconds": 1,
+        "action": 1,
+    }
+
+
+def test_no_api_field_crashes_on_an_odd_value(club, about, api):
+    client, sound = api(club.director), sound_values(about)
+    club.director.entries.create(event=about["event"], name="director")
+    for route, fields in api_writes().items():
+        if route == "patch events/{id}/":
+            continue  # It takes the same fields as creating one.
+        for field in fields:
+            for value in ODD_TEXT if "file" in fields else ODD_JSON:
+                body = {name: sound[name] for name in fields if name in sound} | {field: value}
+                with undone():
+                    response = send(client, route, about, body if "file" in fields else json.dumps(body))
+                assert response.status_code < 300 or response.json()["detail"], (route, body)
+
+
+@pytest.mark.parametrize("body", ["[]", "null", "7", '"text"', "{", "[" * 5000])
+def test_a_body_that_is_no_object_is_refused(club, about, api, body):
+    for route in ("post events/", "post events/{id}/entrants/", "post pairings/{id}/result/"):
+        assert send(api(club.director), route, about, body).status_code == 400
+
+
+def test_no_form_field_crashes_on_an_odd_value(club, about, client):
+    client.force_login(club.director)
+    forms = {reverse("tourney:create"): EventForm(like=club.open("swiss").event)}
+    for kind, key in POWER_PAGES:
+        page = reverse(f"tourney:{kind}-power", args=[about[kind].pk, key])
+        forms[page] = POWERS[kind][key].form(subject=about[kind])
+    for page, form in forms.items():
+        for value in ODD_TEXT:
+            attempts = [{field: value} for field in form.fields]
+            for odd in attempts if len(attempts) < 9 else [dict.fromkeys(form.fields, value)]:
+                with undone():
+                    assert client.post(page, sound_values(about) | odd).status_code in (200, 302)
+
+
+@pytest.mark.parametrize("odd", ["9" * 30, "²", "%00", "-1"])
+def test_no_address_crashes_on_an_odd_number(club, about, client, odd):
+    client.force_login(club.director)
+    for address in (
+        *(f"/{kind}s/{odd}/" for kind in ("event", "pairing", "entrant", "player", "pas", "api/v1/event")),
+        f"/events/new/?copy={odd}",
+        f"/events/?page={odd}&q={odd}&status={odd}",
+        f"/events/new/forecast/?format=true-swiss&variant=standard&players={odd}&rounds={odd}&match_points={odd}",
+        f"/api/v1/events/?before={odd}",
+        f"/pairings/{about['pairing'].pk}/desk/resume-from/?action={odd}",
+    ):
+        assert client.get(address).status_code in (200, 400, 404), address
+    for button in ("report", "call", odd):
+        posted = {"do": button, "pairing": odd, "winner": odd}
+        assert client.post(about["entrant"].private_url, posted).status_code in (400, 404)
