@@ -86,7 +86,7 @@ def standings_of(event: Event) -> list[Standing]:
 
 def purse_of(event: Event) -> int:
     if event.purse is not None:
-        return event.purse
+        return int(event.purse)
     if not event.is_knockout:
         return 0
     drawn = event.entrants.exclude(line=None) if event.lines else event.entrants.filter(status="active")

@@ -155,3 +155,32 @@ def test_keeping_planned_pairs_loses_nothing_against_the_complete_graph(swiss, f
     for seed in range(3):
         for contenders, found in random_rounds(swiss, field, 14, random.Random(seed)):
             assert found == penalties(*best_matching(contenders, bye_candidates(contenders)), contenders)
+
+
+@pytest.mark.parametrize("swiss", [SWISS, TRUE_SWISS], ids=lambda swiss: swiss.key)
+def test_any_swiss_survives_forfeits_withdrawals_and_corrections(swiss):
+    for field in range(2, 71):
+        rng = random.Random(field)
+        players, results = [Player(number) for number in range(field)], []
+        while not swiss.is_over(board := Scoreboard(players, results), 4):
+            assert board.rounds < 12, "The event does not end."
+            draw, number = swiss.pair(board), board.rounds + 1
+            seated = [player for pair in draw.pairs for player in pair] + [*{draw.bye} - {None}]
+            assert sorted(seated) == [player.id for player in players if player.active]
+            results += [Result(number, a, b, rng.choices((a, b, None), (9, 9, 1))[0]) for a, b in draw.pairs]
+            results += [Result(number, bye, None, bye) for bye in {draw.bye} - {None}]
+            if rng.random() < 0.3:
+                leaver = rng.randrange(field)
+                players[leaver] = Player(leaver, rng.choice((Presence.WITHDRAWN, Presence.DISQUALIFIED)))
+            if (old := results[index := rng.randrange(len(results))]).second is not None:
+                results[index] = old._replace(winner=rng.choice((old.first, old.second)))
+        wins = Counter(result.winner for result in results)
+        played = Counter(player for result in results for player in (result.first, result.second))
+        rows = swiss.standings(board)
+        assert [(row.wins, row.losses) for row in rows] == [
+            (wins[row.entrant], played[row.entrant] - wins[row.entrant]) for row in rows
+        ]
+        assert all(row.place == 1 + sum(other.place < row.place for other in rows) for row in rows)
+        order = [(players[row.entrant].presence is Presence.DISQUALIFIED, row.place) for row in rows]
+        placed = [row.wins for row, (disqualified, _) in zip(rows, order, strict=True) if not disqualified]
+        assert (len(rows), order, placed) == (field, sorted(order), sorted(placed, reverse=True))

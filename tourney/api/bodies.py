@@ -99,10 +99,6 @@ class Correction(Result):
     reason = serializers.CharField(max_length=MAX_MESSAGE_LENGTH)
 
 
-class CorrectionPreview(Result):
-    pass
-
-
 class AddedTime(Reason):
     entrant = identifier()
     seconds = serializers.IntegerField(min_value=1, max_value=MAX_ADDED_SECONDS)

@@ -31,13 +31,14 @@ class Pairings(Resource[Pairing]):
 
     @extend_schema(
         summary="What a correction would void. Nothing changes",
-        request=bodies.CorrectionPreview,
+        request=bodies.Result,
         responses=serializers.PreviewSerializer,
     )
     @action(detail=True, methods=["post"], url_path="preview-correction")
     def preview_correction(self, request: Request, pk: str) -> Response:
         pairing = self.directed()
-        body = self.body(bodies.CorrectionPreview) | {"reason": "Preview"}
+        body = self.body(bodies.Result)
+        body["reason"] = "Preview"
         ruling = partial(adjudication.correct, pairing=pairing, by=self.caller, **body)
         found = adjudication.preview(event=pairing.event, by=self.caller, ruling=ruling)
         return Response(serializers.PreviewSerializer(found).data)

@@ -50,11 +50,11 @@ class PrivateEntrantSerializer(EntrantSerializer):
         fields = [*EntrantSerializer.Meta.fields, "private_url"]
 
 
-class PairingSerializer(serializers.Serializer[Pairing]):
+class PairingSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     round = serializers.IntegerField()
     bracket = serializers.ChoiceField([side.value for side in Side], allow_null=True)
-    label = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]  # DRF takes fields off the class.
     points = serializers.IntegerField()
     variant = serializers.CharField(allow_null=True)
     entrants = serializers.ListField(child=serializers.IntegerField(allow_null=True))

@@ -1,6 +1,7 @@
-from .events import Entrant, Event, Pairing
+from .events import Entrant, Event
 from .ladder import BuxEntry, Rating, RatingChange
 from .log import Announcement, Call, Ruling
+from .pairings import Pairing
 
 __all__ = [
     "Announcement",

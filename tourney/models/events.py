@@ -5,18 +5,16 @@ from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Q
 from django.urls import reverse
 
 from barpoint.core.models import Scheduled, User
 from barpoint.core.timekeeping import now
 from games.engine import Variant, get_variant
-from games.engine.variants import variant_classes
 from games.models import TIMERS
 
 from ..formats import FORMATS, Format, Knockout
 from ..formats.base import MAX_ENTRANTS, MIN_ENTRANTS
-from ..formats.knockout import Node, Side
 from ..formats.prizes import DEFAULT_SPLIT
 from ..formats.true_swiss import MAX_ROUNDS
 from ..roster import MAX_NAME_LENGTH, MAX_RATING
@@ -222,128 +220,3 @@ class Entrant(models.Model):
     @property
     def private_url(self) -> str:
         return reverse("tourney:pass", args=[self.key])
-
-
-class PairingQuerySet(models.QuerySet["Pairing"]):
-    def standing(self) -> "PairingQuerySet":
-        return self.exclude(status=Pairing.Status.VOID)
-
-    def of(self, entrant: Entrant) -> "PairingQuerySet":
-        return self.filter(Q(first=entrant) | Q(second=entrant))
-
-
-class Pairing(models.Model):
-    class Status(models.TextChoices):
-        WAITING = "waiting"
-        READY = "ready"
-        FINISHED = "finished"
-        BYE = "bye"
-        VOID = "void"
-
-    class Outcome(models.TextChoices):
-        PLAYED = "played"
-        RETIRED = "retired", "Forfeited during play"
-        FORFEIT = "forfeit"
-        AWARDED = "awarded"
-
-    event = models.ForeignKey(Event, models.CASCADE, related_name="pairings")
-    bracket = models.CharField(max_length=6, blank=True, choices=[(side.value, side.value) for side in Side])
-    round = models.PositiveIntegerField()
-    slot = models.PositiveIntegerField()
-    points = models.PositiveIntegerField()
-    variant = models.CharField(max_length=60, blank=True, help_text="Blank until it is announced.")
-    house_rules = models.JSONField(default=dict, blank=True)
-    first = models.ForeignKey(Entrant, models.RESTRICT, null=True, blank=True, related_name="+")
-    second = models.ForeignKey(Entrant, models.RESTRICT, null=True, blank=True, related_name="+")
-    rematch = models.BooleanField(default=False)
-    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
-
-    table = models.PositiveIntegerField(null=True, blank=True)
-    queued_at = models.DateTimeField(null=True, blank=True, help_text="Since when it has waited for a board.")
-    called_at = models.DateTimeField(null=True, blank=True)
-    stops_at = models.DateTimeField(null=True, blank=True, help_text="STOP, at a real board.")
-    match = models.OneToOneField("games.Match", models.PROTECT, null=True, blank=True, related_name="pairing")
-
-    winner = models.ForeignKey(Entrant, models.RESTRICT, null=True, blank=True, related_name="+")
-    outcome = models.CharField(max_length=8, choices=Outcome, blank=True)
-    first_score = models.PositiveIntegerField(null=True, blank=True)
-    second_score = models.PositiveIntegerField(null=True, blank=True)
-    decided_at = models.DateTimeField(null=True, blank=True)
-    settled = models.BooleanField(default=True, help_text="Bux and ratings agree with the result.")
-
-    reported_by = models.ForeignKey(Entrant, models.RESTRICT, null=True, blank=True, related_name="+")
-    reported_winner = models.ForeignKey(Entrant, models.RESTRICT, null=True, blank=True, related_name="+")
-    disputed = models.BooleanField(default=False)
-
-    objects = PairingQuerySet.as_manager()
-
-    class Meta:
-        indexes = [models.Index(fields=["event", "status"])]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["event", "bracket", "round", "slot"],
-                condition=~Q(status="void"),
-                name="one_pairing_a_slot",
-            ),
-            models.UniqueConstraint(
-                fields=["event", "table"], condition=Q(status="ready"), name="one_pairing_a_table"
-            ),
-            models.CheckConstraint(condition=~Q(first=F("second")), name="two_different_entrants"),
-            models.CheckConstraint(
-                condition=Q(winner=None) | Q(winner=F("first")) | Q(winner=F("second")),
-                name="winner_took_part",
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return " v ".join(entrant.name for entrant in self.entrants) or self.label
-
-    def get_absolute_url(self) -> str:
-        return reverse("tourney:pairing", args=[self.pk])
-
-    @property
-    def node(self) -> Node:
-        return Node(Side(self.bracket), self.round, self.slot)
-
-    @property
-    def label(self) -> str:
-        rules = self.event.rules
-        return (
-            rules.label(self.node, self.event.lines) if isinstance(rules, Knockout) else f"Round {self.round}"
-        )
-
-    @property
-    def seats(self) -> tuple[int | None, int | None]:
-        return self.first_id, self.second_id
-
-    @property
-    def entrants(self) -> list[Entrant]:
-        return [entrant for entrant in (self.first, self.second) if entrant]
-
-    @property
-    def scores(self) -> tuple[int, int] | None:
-        if self.first_score is None or self.second_score is None:
-            return None
-        return self.first_score, self.second_score
-
-    @property
-    def is_playing(self) -> bool:
-        return self.status == self.Status.READY and self.match is not None and self.match.rolls > 0
-
-    @property
-    def live_scores(self) -> tuple[int, int] | None:
-        """The final score, or that of a match in play. One that is only reported does not count yet."""
-        if self.is_playing and self.match:
-            return self.match.white_score, self.match.black_score
-        return self.scores if self.status == self.Status.FINISHED else None
-
-    @property
-    def game(self) -> Variant:
-        return variant_with(self.variant, self.house_rules)
-
-    @property
-    def is_timed(self) -> bool:
-        return bool(self.variant) and variant_classes()[self.variant].timed
-
-    def opponent_of(self, entrant: Entrant) -> Entrant | None:
-        return self.second if entrant.pk == self.first_id else self.first

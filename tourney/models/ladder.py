@@ -4,7 +4,8 @@ from barpoint.core.models import User
 
 from ..formats.prizes import STARTING_RATING
 from .append_only import AppendOnly
-from .events import Entrant, Event, Pairing
+from .events import Entrant, Event
+from .pairings import Pairing
 
 
 class BuxEntry(AppendOnly):

@@ -6,7 +6,8 @@ from barpoint.core.models import User
 from barpoint.core.timekeeping import now
 
 from .append_only import AppendOnly
-from .events import Entrant, Event, Pairing
+from .events import Entrant, Event
+from .pairings import Pairing
 
 MAX_MESSAGE_LENGTH = 300
 

@@ -57,7 +57,7 @@ def lone_card(pairing: Pairing) -> Card:
 
 
 def card_of(pairing: Pairing, entrants: dict[int, Entrant]) -> Card:
-    scores = pairing.live_scores or ("", "")
+    scores: tuple[int | str, int | str] = pairing.live_scores or ("", "")
     is_decided = pairing.status in (Status.FINISHED, Status.BYE)
     in_swiss = not pairing.bracket
     first, second = (

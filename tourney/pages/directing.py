@@ -18,7 +18,7 @@ from ..formats.base import check_field_size
 from ..models import Call, Entrant, Event, Pairing
 from ..services import adjudication, setup
 from ..services.editing import check_director, refusing
-from . import forms, receipts
+from . import forms
 from .cards import lone_card
 from .event_form import EventForm
 from .helpers import is_local_only, qr_code
@@ -120,8 +120,10 @@ def use_power(request: HttpRequest, kind: str, pk: int, key: str) -> HttpRespons
                 consequences = adjudication.preview(event=event, by=user, ruling=ruling)
             else:
                 returned = ruling()
-                if receipt := power.receipt or ("reason" in form.fields and receipts.for_ruling):
-                    messages.success(request, receipt(subject, returned))
+                if power.receipt:
+                    messages.success(request, power.receipt(subject, returned))
+                elif form.cleaned_data.get("reason"):
+                    messages.success(request, "The ruling is made, and is in the log.")
                 return redirect("tourney:desk", event.pk)
         except Forbidden:
             raise

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from games.engine import all_variants, get_variant
 
@@ -76,11 +77,11 @@ class EventForm(forms.ModelForm[Event]):
             "starts_at": forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
         }
 
-    def __init__(self, *args: Any, like: Event, **options: Any) -> None:
+    def __init__(self, data: QueryDict | None = None, *, like: Event) -> None:
         """The form starts from `like`, and saves nothing itself: `settings` go to a service."""
         self.like = like
         initial = {name: getattr(like, name) for name in SETTINGS}
-        super().__init__(*args, initial=initial, label_suffix="", **options)
+        super().__init__(data, initial=initial)
         for name, (label, help_text) in WORDS.items():
             self.fields[name].label, self.fields[name].help_text = label, help_text
         for name in DEFAULTED:

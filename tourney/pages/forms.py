@@ -35,7 +35,7 @@ def seats_of(pairing: Pairing) -> list[tuple[int | str, str]]:
 
 class Plain(forms.Form):
     def __init__(self, *args: Any, subject: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
         self.prepare(subject)
         if "reason" in self.fields:
             self.fields["reason"] = self.fields.pop("reason")  # Last.

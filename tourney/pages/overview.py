@@ -1,22 +1,20 @@
 """Everything that an event's pages show, from a fixed number of queries."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import groupby, pairwise
 
 from barpoint.core.timekeeping import now
 from games.engine import Variant, get_variant
 
 from ..exports import bux_earned, pairings_in_order
-from ..formats import Knockout, Swiss
+from ..formats import Swiss
 from ..formats.base import MIN_ENTRANTS, Standing, count_of
-from ..formats.double_elimination import PLAY_OFF_SLOTS
-from ..formats.knockout import Bracket, Meeting, Node, Side
+from ..formats.knockout import Bracket, Side
 from ..models import Entrant, Event, Pairing
 from ..standings import Fact, bracket_of, load_field, purse_of, scoreboard_of
 from .cards import Card, SeatView, address, card_of
+from .trees import Tree, trees_of
 
 Status = Pairing.Status
 
@@ -41,26 +39,6 @@ class Row:
     href: str
     bux: int
     cells: list[Cell | None] = field(default_factory=list)
-
-
-@dataclass(slots=True)
-class Column:
-    """A round of a bracket. `joins` is how it leads to the next: in `pairs`, `straight`, or not at all."""
-
-    label: str
-    points: int
-    cards: list[Card | None]
-    joins: str = ""
-
-
-@dataclass(slots=True)
-class Tree:
-    title: str
-    columns: list[Column]
-
-    @property
-    def is_long(self) -> bool:
-        return len(self.columns[0].cards) > 8 and bool(self.columns[0].joins)
 
 
 class Overview:
@@ -240,60 +218,8 @@ class Overview:
 
     @cached_property
     def trees(self) -> list[Tree]:
-        rules = self.event.rules
-        if not isinstance(rules, Knockout) or not self.event.lines:
-            return []
-        cards = {card.pairing.node: card for card in self.cards}
-        groups: defaultdict[str, list[Node]] = defaultdict(list)
-        two_brackets = "bottom bracket" in rules.point_parts
-        for node, meeting in self.bracket.meetings.items():
-            if card := cards.get(node):
-                self._name_empty_seats(card, meeting, cards)
-            groups[self._tree_title(node, two_brackets)].append(node)
-        trees = []
-        for title, nodes in sorted(groups.items(), key=lambda group: group[1][0].slot >= PLAY_OFF_SLOTS):
-            columns = []
-            for _, members in groupby(nodes, key=lambda node: node.round):
-                column = list(members)
-                label, points = (
-                    rules.label(column[0], self.event.lines),
-                    self.bracket.meetings[column[0]].points,
-                )
-                columns.append(Column(label, points, [cards.get(node) for node in column]))
-            for this, following in pairwise(columns):
-                if nodes[0].slot < PLAY_OFF_SLOTS:
-                    this.joins = "pairs" if len(following.cards) < len(this.cards) else "straight"
-            # With many byes, the first rounds of a bottom bracket hold nobody at all.
-            while columns and not any(columns[0].cards):
-                del columns[0]
-            trees.append(Tree(title, columns))
-        return sorted(filter(lambda tree: tree.columns, trees), key=lambda tree: tree.title == "Third place")
+        return trees_of(self.event, self.bracket, self.cards) if self.event.lines else []
 
     @property
     def widest_tree(self) -> int:
-        return max(len(tree.columns) for tree in self.trees) if self.trees else 1
-
-    def _tree_title(self, node: Node, two_brackets: bool) -> str:
-        if not two_brackets:
-            return (
-                "Third place" if node.side is Side.TOP and 1 << node.round == self.event.lines else "Bracket"
-            )
-        if node.slot >= PLAY_OFF_SLOTS:
-            return "Play-offs after a double forfeit"
-        return "Bottom bracket" if node.side is Side.BOTTOM else "Top bracket and final"
-
-    def _name_empty_seats(self, card: Card, meeting: Meeting, cards: dict[Node, Card]) -> None:
-        here = card.pairing.node
-        for seat, (_, source, as_loser) in zip(card.seats, meeting.feeds, strict=True):
-            if seat.entrant or seat.placeholder:
-                continue
-            feeder = cards.get(source) if source else None
-            if source is None or feeder is None or self.bracket.meetings[source].losers is not None:
-                seat.placeholder = "bye"
-            elif as_loser:
-                names = [other.entrant.name for other in feeder.seats if other.entrant]
-                seat.placeholder = (
-                    f"Loser of {' v '.join(names) if len(names) == 2 else feeder.label.lower()}"
-                )
-            elif source.side is Side.BOTTOM and here.side is Side.FINAL:
-                seat.placeholder = "Bottom bracket's winner"
+        return max((len(tree.columns) for tree in self.trees), default=1)

@@ -16,7 +16,7 @@ def for_result(pairing: Pairing, returned: object) -> str:
     """The result, a way to put it right, and whom to send to a table."""
     pairing.refresh_from_db()
     if pairing.status != Pairing.Status.FINISHED:
-        return ""
+        return "That pairing needs no result."
     since = pairing.event.pairings.filter(status=Pairing.Status.READY, called_at__gte=pairing.decided_at)
     called = list(since.select_related("first", "second").order_by("table")[: NAMED_CALLS + 1])
     calls = " ".join(f"Now at table {other.table}: {other}." for other in called)
@@ -34,7 +34,3 @@ def for_entrants(event: Event, returned: Sized) -> str:
 
 def for_announcement(event: Event, returned: object) -> str:
     return "Announced to every entrant."
-
-
-def for_ruling(subject: object, returned: object) -> str:
-    return "The ruling is made, and is in the log."

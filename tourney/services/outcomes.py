@@ -7,7 +7,7 @@ from barpoint.core.timekeeping import now
 from games.models import Match
 
 from ..models import Call, Entrant, Event, Pairing
-from ..models.events import PairingQuerySet
+from ..models.pairings import PairingQuerySet
 from . import tables
 from .hints import show_entries
 
@@ -51,8 +51,8 @@ def take_in_ended_matches(event: Event) -> None:
             retired = match.outcome == Match.Outcome.FORFEIT and _both_have_moved(match)
             decide(pairing, winner, Pairing.Outcome.RETIRED if retired else Pairing.Outcome.FORFEIT)
         if match.outcome == Match.Outcome.NO_SHOW and not event.is_knockout:
-            absent = event.entrants.filter(pk__in=set(pairing.seats) - {winner}, status=Entrant.Status.ACTIVE)
-            absent.update(status=Entrant.Status.WITHDRAWN)
+            absent = [entrant.pk for entrant in pairing.entrants if entrant.pk != winner]
+            event.entrants.filter(pk__in=absent).update(status=Entrant.Status.WITHDRAWN)
 
 
 def _both_have_moved(match: Match) -> bool:

@@ -15,7 +15,7 @@ from games.services import rulings
 from games.services.tables import Player, call_match
 
 from ..models import Entrant, Event, Pairing
-from ..models.events import PairingQuerySet
+from ..models.pairings import PairingQuerySet
 
 OWNER_PREFIX = "event:"
 CALL_PAUSE_SECONDS = 5 * 60

@@ -4,10 +4,12 @@ import statistics
 import time
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
+from django.test import Client
 from django.test.utils import setup_databases, teardown_databases
 
+from barpoint.core.accounts.services import issue_token
 from barpoint.core.models import User
 from tourney.formats import FORMATS
 from tourney.models import Entrant, Pairing
@@ -15,7 +17,7 @@ from tourney.services import running, setup
 
 
 class Command(BaseCommand):
-    help = "Times entering a result that does not end its round, in each format, on a throwaway database."
+    help = "Times POSTing a result that does not end its round, in each format, on a throwaway database."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--players", type=int, default=1024)
@@ -42,10 +44,18 @@ class Command(BaseCommand):
         )
         Entrant.objects.bulk_create(Entrant(event=event, name=user.username, user=user) for user in users)
         running.start(event=event, by=director)
+        token = issue_token(user=director, name=key)
+        client = Client(headers={"Host": "localhost", "Authorization": f"Token {token}"})
+        client.get(f"/api/v1/events/{event.pk}/", secure=True)  # The first request loads the site's routes.
         coin, wall, cpu = random.Random(1), [], []
         for pairing in list(event.pairings.filter(status=Pairing.Status.READY).order_by("pk"))[:-1][:results]:
             began = time.perf_counter(), time.process_time()
-            running.enter_result(pairing=pairing, by=director, winner=coin.choice(pairing.seats))
+            body = {"winner": coin.choice(pairing.seats)}
+            answer = client.post(
+                f"/api/v1/pairings/{pairing.pk}/result/", body, "application/json", secure=True
+            )
+            if answer.status_code != 200:
+                raise CommandError(f"A result was refused: {answer.content.decode()}")
             wall.append(1000 * (time.perf_counter() - began[0]))
             cpu.append(1000 * (time.process_time() - began[1]))
         self.stdout.write(f"{FORMATS[key].name} of {len(users):,}: CPU {spread(cpu)}; wall {spread(wall)}")
