@@ -4,6 +4,7 @@ import os
 import random
 from collections import Counter
 from contextlib import suppress
+from itertools import product
 
 import pytest
 from django.db.models import Sum
@@ -19,12 +20,12 @@ from tourney.services.knockout_rounds import follow_bracket
 from tourney.standings import load_facts
 
 PURSE = 97
-#: Every size takes some minutes, so that sweep runs only when asked for.
-SIZES = range(2, 71) if os.environ.get("EVERY_SIZE") else (2, 3, 4, 5, 7, 12, 70)
+#: The pure formats are tested at every size. Through the database that takes minutes, so set EVERY_SIZE.
+SIZES = range(2, 71) if os.environ.get("EVERY_SIZE") else (2, 3, 4, 5, 7, 12)
+EVENTS = sorted({*product(FORMATS, SIZES), ("double-elimination", 70), ("swiss", 33)})
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("key", FORMATS)
+@pytest.mark.parametrize(("key", "size"), EVENTS)
 def test_an_event_with_mishaps_ends_with_the_right_places_and_ledger(club, key, size):
     chance = random.Random(f"{key} {size}")
     options = {"rounds": chance.randint(1, 4)} if key == "true-swiss" else {}

@@ -21,7 +21,7 @@ LADDER_ROWS = 1000
 
 
 class Pairings(Resource[Pairing]):
-    queryset = Pairing.objects.select_related("event", "match")
+    queryset = Pairing.objects.select_related("event")
     serializer_class = serializers.PairingSerializer
     argument = "pairing"
 

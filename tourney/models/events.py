@@ -176,7 +176,9 @@ class Event(Scheduled):
             self.save()
 
     def is_directed_by(self, user: object) -> bool:
-        return isinstance(user, User) and (user.is_site_admin or self.directors.filter(pk=user.pk).exists())
+        if not isinstance(user, User):
+            return False
+        return user.is_site_admin or user.pk == self.owner_id or self.directors.filter(pk=user.pk).exists()
 
 
 class Entrant(models.Model):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from heapq import nlargest
 
 from barpoint.core.models import User
 from barpoint.core.timekeeping import from_seconds, now
@@ -74,9 +75,16 @@ class Desk(Overview):
     @cached_property
     def recent(self) -> list[Card]:
         decided = [card for card in self.cards if card.pairing.status == Pairing.Status.FINISHED]
-        return sorted(decided, key=lambda card: card.pairing.decided_at or now(), reverse=True)[
-            :RECENT_RESULTS
-        ]
+        return nlargest(RECENT_RESULTS, decided, key=lambda card: card.pairing.decided_at or now())
+
+    @property
+    def proposed_with_wins(self) -> list[Card]:
+        """After the first round, each seat shows its player's wins in place of a score."""
+        wins = {row.entrant: row.standing.wins for row in self.rows} if self.event.released_rounds else {}
+        for card in self.proposed:
+            for seat in card.seats:
+                seat.score = wins.get(seat.entrant, "") if seat.entrant else ""
+        return self.proposed
 
     @property
     def games_on_offer(self) -> list[Variant]:

@@ -1,6 +1,5 @@
 """The ladder, and each player's page."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -28,9 +27,6 @@ def ladder(request: HttpRequest) -> HttpResponse:
 
 def player(request: HttpRequest, username: str) -> HttpResponse:
     player = get_object_or_404(with_figures(User.objects.all()), username__iexact=username)
-    history = list(player.rating_changes.order_by("-pk").values_list("rating_after", "change")[:CHARTED])[
-        ::-1
-    ]
     entries = player.entries.filter(status__in=Entrant.IN_STANDINGS)
     played = Pairing.objects.filter(
         Q(first__in=entries) | Q(second__in=entries), status=Pairing.Status.FINISHED
@@ -40,9 +36,7 @@ def player(request: HttpRequest, username: str) -> HttpResponse:
     statement = statement.select_related("event", "pairing").order_by("-pk")
     context = {
         "player": player,
-        "chart": _chart([history[0][0] - history[0][1], *(after for after, _ in history)])
-        if history
-        else None,
+        "chart": _chart(player),
         "entries": entries.select_related("event").order_by("-pk")[:RECENT],
         "results": [_result(pairing, player) for pairing in results],
         "wins": played.filter(winner__user=player).count(),
@@ -63,8 +57,12 @@ def _result(pairing: Pairing, player: User) -> dict[str, Any]:
     }
 
 
-def _chart(ratings: Sequence[float]) -> dict[str, Any]:
-    """An SVG line between two round figures."""
+def _chart(player: User) -> dict[str, Any] | None:
+    """The latest ratings as an SVG line between two round figures."""
+    changes = list(player.rating_changes.order_by("-pk")[:CHARTED])[::-1]
+    if not changes:
+        return None
+    ratings = [changes[0].rating_after - changes[0].change, *(change.rating_after for change in changes)]
     low, high = int(min(ratings) // 10 * 10), int(max(ratings) // 10 * 10 + 10)
     step = CHART_WIDTH / (len(ratings) - 1)
 

@@ -128,6 +128,8 @@ def _next_deadline(event: Event) -> datetime | None:
         return start_time(event)
     ready = event.pairings.filter(status=Pairing.Status.READY)
     if not event.is_online:
+        if not (event.rules.changes_variant or event.game.timed):
+            return None
         # No match announces STOP at a real board, so the event wakes to show it on its pages.
         return (
             ready.filter(stops_at__gt=now()).order_by("stops_at").values_list("stops_at", flat=True).first()
