@@ -29,7 +29,7 @@ from games.engine.board import HOME
 MOST_CANDIDATES = 6
 CANDIDATE_MARGIN = 0.08  # in points: a play further behind at a glance almost never turns out best
 MOST_REPLIES = 12_000  # searched for one decision, which bounds its time
-TIDINESS = 0.0002  # in points a checker borne off, so that a game already decided is still finished briskly
+TIDINESS = 0.001  # in points a checker borne off, so that a game already decided is still finished briskly
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Evaluator:
                 cube = cube_values(chances, stakes.flipped())
                 doubling = stakes.they_may_double and stakes.their_need > stakes.cube
                 theirs = max(cube.no_double, cube.double) if doubling else cube.no_double
-                values[index] = float(self._tidiness(rows[index, SIDE], stakes)) - theirs
+                values[index] = float(self._tidiness(rows, stakes)[index]) - theirs
         return values
 
     def cube(self, board: Board, state: State, stakes: Stakes, *, ahead: bool) -> CubeValues:
@@ -114,10 +114,11 @@ class Evaluator:
 
     def _glance(self, rows: Positions, results: Results, stakes: Stakes) -> Values:
         values: Values = stakes.after_play(self.movers_chances(rows, results))
-        return np.add(values, self._tidiness(rows[:, SIDE], stakes))
+        return np.add(values, self._tidiness(rows, stakes))
 
-    def _tidiness(self, borne_off: Values, stakes: Stakes) -> Values:
-        return borne_off * (TIDINESS * stakes.point * (self.variant.aim is not Aim.LINGER))
+    def _tidiness(self, rows: Positions, stakes: Stakes) -> Values:
+        left_behind: Values = rows[:, SIDE].max() - rows[:, SIDE]
+        return left_behind * -(TIDINESS * stakes.point * (self.variant.aim is not Aim.LINGER))
 
 
 def cube_values(chances_by_roll: Floats, stakes: Stakes) -> CubeValues:
