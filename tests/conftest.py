@@ -16,6 +16,15 @@ hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=
 hypothesis.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker("database")
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 @pytest.fixture(autouse=True)
 def _fresh_process_state(monkeypatch):
     cache.clear()

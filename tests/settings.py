@@ -20,7 +20,7 @@ from barpoint.settings import DATA_DIR, DATABASES
 if ahead := os.environ.get("BARPOINT_TEST_SECONDS_AHEAD"):
     timezone.now = lambda real=timezone.now: real() + timedelta(seconds=float(ahead))
 
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = [f"django.contrib.auth.hashers.{name}PasswordHasher" for name in ("MD5", "PBKDF2")]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, as in the product: threads cannot wait for each other on an in-memory database.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import sqlite3
 from contextlib import ExitStack, closing
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode
@@ -104,8 +103,7 @@ def test_a_player_who_comes_back_is_told_what_they_missed(server):
 
 
 def test_nothing_sent_during_a_match_holds_its_seed(server, pair):
-    with closing(sqlite3.connect(server.folder / "data/barpoint.sqlite3")) as database:
-        (seed,) = database.execute("SELECT seed FROM games_match WHERE id = ?", [pair[0].match_id]).fetchone()
+    seed = server.seed_of(pair[0].match_id)
 
     def everything():
         answers = [Api(server.url).get(f"matches/{pair[0].match_id}/{part}") for part in ("", "record/")]

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from barpoint.site.rig.servers import MissingProgram, find_program
+
 ROOT = Path(__file__).parents[2]
 PASSWORD = "six-point-prime"
 
@@ -14,6 +16,14 @@ def program(*names):
         if found := shutil.which(name):
             return found
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+
+def server_program(name):
+    """As `program`, but it looks where Debian keeps PostgreSQL too."""
+    try:
+        return find_program(name)
+    except MissingProgram:
+        return program(name)
 
 
 def case_path(name):

@@ -1,6 +1,13 @@
 """Playing on the table page as a person does: by clicking what is lit."""
 
+import re
+from itertools import count
+
 from playwright.sync_api import expect
+
+from barpoint.site.rig.processes import wait_until
+from games.engine import dice
+from tests.support.sockets import newcomer
 
 # What the page is waiting for its player to do, if anything.
 NEXT = """() => {
@@ -40,3 +47,35 @@ def play_by_clicking(pages, until=lambda: False, clicks=5000):
         if not todo:
             pages[0].wait_for_timeout(20)
     raise AssertionError(f"Still playing after {clicks} rounds of clicks.")
+
+
+def open_rigged_table(page, server, rolls, **options):
+    """Seat `page` as White against a player on the API, who picks the value that makes `rolls` come first.
+
+    Only a test can do that: it reads the seed from the server's database.
+    """
+    rival = newcomer(server.url)
+    match_id = page.api.post("matches/", timer="relaxed", **options)["id"]
+    rival.match = f"matches/{match_id}/"
+    rival.post(f"{rival.match}join/")
+    page.api.post(f"{rival.match}actions/", type="ready")
+    seed = server.seed_of(match_id)
+    value = next(
+        value
+        for value in map(str, count())
+        if all(dice.roll(seed, ["", value], number) == roll for number, roll in enumerate(rolls))
+    )
+    rival.post(f"{rival.match}actions/", type="ready", value=value)
+    page.goto(f"/matches/{match_id}/")
+    expect(page.locator("#table")).to_have_attribute("data-status", "playing")
+    return rival
+
+
+def answer(rival, *steps):
+    """The rival's play, once it is their turn."""
+    wait_until(lambda: rival.get(rival.match)["actor"] == 1, "the rival's turn", 30)
+    rival.post(f"{rival.match}actions/", type="play", version=rival.get(rival.match)["version"], steps=steps)
+
+
+def expect_checkers(page, point, text):
+    expect(spot(page, point)).to_have_attribute("aria-label", re.compile(f": {text}"))

@@ -1,5 +1,8 @@
 """The product as its users run it, with cheap password hashes and no pauses."""
 
+import sqlite3
+from contextlib import closing
+
 from barpoint.site.rig.processes import Embedded
 from tests.support import ROOT
 
@@ -13,3 +16,13 @@ class Server(Embedded):
             "BARPOINT_SHOW_SECONDS": "0.05",
         }
         super().__init__(folder, *arguments, **(defaults | environment))
+
+    def sql(self, statement, *values):
+        with (
+            closing(sqlite3.connect(self.folder / "data/barpoint.sqlite3", timeout=30)) as database,
+            database,
+        ):
+            return database.execute(statement, values).fetchall()
+
+    def seed_of(self, match_id):
+        return self.sql("SELECT seed FROM games_match WHERE id = ?", match_id)[0][0]
