@@ -91,7 +91,8 @@ class _Replay:
         moves = [cell for cell in game.cells if not _RESULT.fullmatch(cell.text.lower())]
         for cell in moves:
             try:
-                if len(self.match.games) == game.number:
+                is_move = cell.text[0].isdigit() or _CUBE.fullmatch(cell.text.lower())
+                if is_move and len(self.match.games) == game.number:
                     if re.fullmatch(r"\d\d:", cell.text):
                         continue  # Some sites note the loser's next roll.
                     raise Illegal("The game is already over.")

@@ -3,6 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from barpoint.site.rig.api import Api
 from tests.support import PASSWORD, program
+from tests.support.board import log_in
 
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
@@ -37,11 +38,7 @@ def visitor(browser, server):
         page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
         page.api = Api(server.url).sign_up(username, PASSWORD) if username else Api(server.url)
         if username:
-            page.goto("/login/")
-            page.get_by_label("Username").fill(username)
-            page.get_by_label("Password").fill(PASSWORD)
-            page.get_by_role("button", name="Log in").click()
-            page.wait_for_url("/")
+            log_in(page, username)
         return page
 
     yield open_page

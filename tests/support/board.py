@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from barpoint.site.rig.processes import wait_until
 from games.engine import dice
+from tests.support import PASSWORD
 from tests.support.sockets import newcomer
 
 # What the page is waiting for its player to do, if anything.
@@ -23,6 +24,14 @@ NEXT = """() => {
   const box = element.getBoundingClientRect();
   return [box.x + box.width / 2, box.y + box.height / 2];
 }"""
+
+
+def log_in(page, username):
+    page.goto("/login/")
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Log in").click()
+    page.wait_for_url("/")
 
 
 def spot(page, point):
@@ -49,12 +58,12 @@ def play_by_clicking(pages, until=lambda: False, clicks=5000):
     raise AssertionError(f"Still playing after {clicks} rounds of clicks.")
 
 
-def open_rigged_table(page, server, rolls, **options):
+def open_rigged_table(page, server, rolls, rival=None, **options):
     """Seat `page` as White against a player on the API, who picks the value that makes `rolls` come first.
 
     Only a test can do that: it reads the seed from the server's database.
     """
-    rival = newcomer(server.url)
+    rival = rival or newcomer(server.url)
     match_id = page.api.post("matches/", timer="relaxed", **options)["id"]
     rival.match = f"matches/{match_id}/"
     rival.post(f"{rival.match}join/")
