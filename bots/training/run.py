@@ -23,7 +23,7 @@ def train(variant: Variant, recipe: Recipe, folder: Path, checkpoints: Path) -> 
         raise TrainingError(
             f"{variant.name} is played by the {weights.BORROWED[variant.key]} network: train that."
         )
-    start, earlier_runs = _origin(recipe)
+    start, earlier_runs = _origin(variant, recipe)
     trainer = Trainer(World(variant), recipe, start)
     file_name = f"{weights.network_name(variant)}.npz"
     for needed in folder, checkpoints:
@@ -37,11 +37,11 @@ def train(variant: Variant, recipe: Recipe, folder: Path, checkpoints: Path) -> 
     return folder / file_name
 
 
-def _origin(recipe: Recipe) -> tuple[Network | None, list[str]]:
+def _origin(trained: Variant, recipe: Recipe) -> tuple[Network | None, list[str]]:
     """The network that a run goes on from, if any, and the commands that made it."""
     if not recipe.start:
         return None, []
-    variant = get_variant(recipe.start)
+    variant = trained if recipe.start == trained.key else get_variant(recipe.start)
     if not (network := weights.network_for(variant)):
         raise TrainingError(f"{variant.name} has no network to start from.")
     return network, weights.read_record(weights.path_for(variant))["recipe"]

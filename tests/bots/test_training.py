@@ -72,6 +72,19 @@ def test_a_variant_from_another_package_trains_on_the_engine_and_then_has_a_netw
     assert isinstance(get_bot("hard", foreign_variant), Hard)
 
 
+def test_a_run_goes_on_from_its_own_house_rules_network_and_keeps_that_recipe(tmp_path):
+    variant = get_variant("flatline", checkers="one-or-two")
+    path = train(
+        variant, Recipe(positions=1, start="flatline", tables=1, rate=1e-6), tmp_path, tmp_path / "runs"
+    )
+    *earlier, latest = weights.read_record(path)["recipe"]
+    assert earlier == weights.read_record(weights.path_for(variant))["recipe"]
+    assert latest.startswith("manage.py train flatline --house checkers=one-or-two --positions 1 --start")
+    np.testing.assert_allclose(
+        weights.load(path).layers[0], weights.network_for(variant).layers[0], atol=1e-3
+    )
+
+
 def test_a_variant_with_endless_states_is_refused():
     class Counting(Variant):
         key = name = "counting"
