@@ -1,5 +1,6 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from .site import views
@@ -7,6 +8,7 @@ from .site import views
 urlpatterns = [
     path("", views.lobby, name="lobby"),
     path("healthz", views.health, name="health"),
+    path("favicon.ico", RedirectView.as_view(url="/static/barpoint/icon.svg")),
     path("admin/", admin.site.urls),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),

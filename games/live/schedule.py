@@ -38,7 +38,8 @@ def computer_due_at(table: Table) -> datetime | None:
     actor = table.game.actor
     if table.match.status != Status.PLAYING or actor is None or not table.seats[actor].bot or table.automatic:
         return None
-    return table.match.waiting_since + timedelta(seconds=settings.BOT_DELAY)
+    share = 0.4 if table.game.phase is Phase.ROLL else 1  # Before the dice there is little to look at.
+    return table.match.waiting_since + timedelta(seconds=share * settings.BOT_DELAY)
 
 
 def _waits(table: Table) -> Iterator[Wait]:

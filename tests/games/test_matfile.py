@@ -100,6 +100,7 @@ def test_a_money_session_has_no_winner():
         ("52: 13/8", "72: 13/8", "Game 2, line 12: .*from 1 to 6"),
         ("31: 8/5 6/5", "31:        ", "Game 1, line 5: .*the roll can be played"),
         ("Drops", "Beavers", "Game 1, line 7: .*Beavers"),
+        ("Wins 1 point", "Wins 1 point, 2 €", "Game 1, line 8: .*Cannot read this"),
         ("3 point match", "", "not a .mat transcript"),
         ("3 point", "300 point", "1 to 99"),
     ],
