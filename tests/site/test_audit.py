@@ -5,6 +5,8 @@ from barpoint.site.audit import faults
 from games.models import Match
 from games.services import rulings, tables
 from tests.support.tables import Driver
+from tests.tourney.club import Club
+from tourney.models import BuxEntry
 
 
 @pytest.fixture
@@ -40,3 +42,11 @@ def test_dice_from_another_seed_are_found(table):
     reveal.data["seed"] = "another"
     reveal.save()
     assert "did not come from its seed" in next(faults())
+
+
+def test_a_win_that_was_paid_twice_is_found(db, clock):
+    Club(clock).start("swiss", "AB").results("A>B")
+    assert list(faults()) == []
+    payment = BuxEntry.objects.values("event_id", "pairing_id", "entrant_id", "user_id", "amount").get()
+    BuxEntry.objects.create(**payment)
+    assert next(faults()).endswith("10 Bux, not 5.")

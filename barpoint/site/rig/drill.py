@@ -135,14 +135,14 @@ class Drill:
                 yield f"Match {match_id}: a player was charged for an outage."
         for player in self.players.values():
             yield from (
-                f"Match {player.match_id}: {fault}" for fault in _compare(player, logs[player.match_id])
+                f"Match {player.match_id}: {fault}" for fault in differences(player, logs[player.match_id])
             )
         for number, games in Counter((p["round"], e) for p in pairings for e in p["entrants"] if e).items():
             if games > 1:
                 yield f"Entrant {number[1]} was paired {games} times in round {number[0]}."
 
 
-def _compare(player: Witness, log: list[Json]) -> Iterator[str]:
+def differences(player: Witness, log: list[Json]) -> Iterator[str]:
     stored = {entry["number"]: {name: entry[name] for name in entry if name != "at"} for entry in log}
     for entry in player.seen:
         if stored.get(entry["number"]) != entry:
