@@ -132,16 +132,17 @@ class Trainer:
     def resume(self, path: Path) -> None:
         try:
             self._restore(path)
-        except (BadZipFile, EOFError, KeyError, ValueError):
+        except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
             raise TrainingError(f"The checkpoint {path} is damaged. Delete it to start again.") from None
 
     def _restore(self, path: Path) -> None:
         with path.open("rb") as file, np.load(file) as saved:
             progress = json.loads(str(saved["progress"]))
             if progress["recipe"] != json.loads(json.dumps(asdict(self.recipe))):
+                options = Recipe(**progress["recipe"]).options
                 raise TrainingError(
-                    f"{path} holds an unfinished run of another recipe, {progress['recipe']}. "
-                    "Give that recipe to go on with it, or delete the file."
+                    f"{path} holds an unfinished run of another recipe: {options}. "
+                    "Give those options to go on with it, or delete the file."
                 )
             for name, array in self._arrays().items():
                 array[...] = saved[name]

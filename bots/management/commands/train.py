@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.core.management.base import CommandError
+
 from bots import weights
 from bots.management.base import BotCommand, add_variant, positive, variant_from
 from bots.training.recipe import Recipe
@@ -39,7 +41,10 @@ class Command(BotCommand):
             seed=options["seed"],
             one_roll=options["one_roll"],
         )
-        path = train(variant, recipe, options["out"] or local, local / "checkpoints")
+        try:
+            path = train(variant, recipe, options["out"] or local, local / "checkpoints")
+        except KeyboardInterrupt:
+            raise CommandError("Stopped. The same command goes on from the last checkpoint.") from None
         self.stdout.write(f"Saved {path}")
         if path.resolve() != weights.path_for(variant).resolve():
             self.stdout.write(f"The site plays by {weights.path_for(variant)}. To compare them:")
