@@ -91,3 +91,18 @@ def test_in_a_field_of_128_a_player_is_found_and_the_desk_keeps_its_place(visito
     expect(desk.locator(".pairing .followed")).to_have_count(2)
     expect(desk.locator(".pairing.waiting .followed")).to_be_in_viewport()
     assert fits_its_screen(desk)
+
+
+def test_the_desk_takes_a_tap_before_its_scripts_have_arrived(visitor):
+    desk = visitor("hasty-director", phone=True)
+    event = (
+        f"events/{desk.api.post('events/', name='Slow network', format='swiss', venue='in-person')['id']}/"
+    )
+    for name in ("Ann", "Bob"):
+        desk.api.post(f"{event}entrants/", name=name)
+    held = []
+    desk.route("**/site.js", lambda request: held.append(request), times=1)
+    desk.goto(f"/{event}desk/", wait_until="commit")
+    desk.get_by_role("button", name="Start the event").tap()
+    held[0].continue_()
+    expect(desk.locator(".desk-table")).to_have_count(1)

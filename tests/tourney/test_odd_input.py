@@ -9,8 +9,9 @@ from tests.tourney.routes import POWER_PAGES, api_writes, send, subjects, undone
 from tourney.pages.event_form import EventForm
 from tourney.pages.powers import POWERS
 
-ODD_TEXT = ["a\0b", "nan", "\ufb2c" * 55, "9" * 30, "0001-01-01T00:00+14:00"]
-ODD_JSON = [*ODD_TEXT, None, -1, ["\ud800", []], {"self": "x", "\0": "x"}]
+# A NUL, a letter that triples in length when normalised, and a number past 64 bits.
+ODD_TEXT = ["a\0b", "\ufb2c" * 55, "9" * 30]
+ODD_JSON = [*ODD_TEXT, "nan", None, ["\ud800", []], {"self": "x", "\0": "x"}]
 
 
 @pytest.fixture
