@@ -1,4 +1,4 @@
-// What every page does: live parts, times, the call to a table, confirmations, copying and the theme.
+// What every page does: live parts, times, the call to a table, copying and the theme.
 
 import { keepLive } from "./live.js";
 import { play } from "./sound.js";
@@ -23,19 +23,6 @@ document.addEventListener("live", () => {
   showTimes();
   noticeCalls();
 });
-
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
-  if (question && !confirm(question)) return event.preventDefault();
-});
-
-// A live part is rendered once for everyone, so its forms get their viewer's token here.
-document.addEventListener("formdata", (event) => {
-  if (event.target.getAttribute("method")?.toLowerCase() === "post") {
-    event.formData.set("csrfmiddlewaretoken", document.querySelector('meta[name="csrf-token"]').content);
-  }
-}, true);
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-copy]");

@@ -1,2 +1,0 @@
-// A classic script in the head, so that a chosen theme applies before the first paint.
-document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
