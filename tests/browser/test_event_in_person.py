@@ -100,9 +100,7 @@ def test_the_desk_takes_a_tap_before_its_scripts_have_arrived(visitor):
     )
     for name in ("Ann", "Bob"):
         desk.api.post(f"{event}entrants/", name=name)
-    held = []
-    desk.route("**/site.js", lambda request: held.append(request), times=1)
-    desk.goto(f"/{event}desk/", wait_until="commit")
+    desk.route("**/site.js", lambda request: request.abort())
+    desk.goto(f"/{event}desk/")
     desk.get_by_role("button", name="Start the event").tap()
-    held[0].continue_()
     expect(desk.locator(".desk-table")).to_have_count(1)
