@@ -1,4 +1,4 @@
-"""Holding the data folder, and finding the addresses at which the site can be reached."""
+"""What a server sees to before it answers: its data, and the addresses at which it can be reached."""
 
 import socket
 from collections.abc import Iterator
@@ -8,6 +8,10 @@ import psutil
 from django.conf import settings
 from django.core.management import CommandError
 from filelock import FileLock, Timeout
+
+from games.engine.variants import variant_classes
+from games.models import Match
+from tourney.models import Event
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -24,6 +28,17 @@ def sole_use_of_data() -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def check_stored_variants() -> None:
+    """Without this, the first sign of an uninstalled package would be a broken lobby."""
+    used = {
+        key for model in (Match, Event) for key in model.objects.values_list("variant", flat=True).distinct()
+    }
+    if missing := sorted(used - {"", *variant_classes()}):
+        raise CommandError(
+            f"This site has played {', '.join(missing)}. Install that variant's package again."
+        )
 
 
 def reachable_hosts(host: str) -> list[str]:

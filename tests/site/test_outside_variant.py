@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 from barpoint.site.rig.api import direct
-from barpoint.site.rig.processes import wait_until
+from barpoint.site.rig.processes import manage, site_environment, wait_until
 from tests.support import ROOT
 from tests.support.server import Server
 from tests.support.sockets import newcomer
@@ -43,6 +43,8 @@ def test_an_event_is_played_with_it(tmp_path):
             for p in director.get(f"{event}pairings/")
         ]
     assert any(action.get("text", "").endswith("filled the bar.") for log in logs for action in log)
+    with pytest.raises(RuntimeError, match="has played straggler"):
+        manage(site_environment(tmp_path), "serve", "--port", "0")
 
 
 def test_the_docs_show_this_very_code():

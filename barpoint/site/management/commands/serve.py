@@ -11,7 +11,7 @@ from django.db import connection
 
 from barpoint.core.accounts.services import admin_claim_path
 from barpoint.core.limits import MAX_MESSAGE_BYTES
-from barpoint.site.serving import reachable_hosts, sole_use_of_data
+from barpoint.site.serving import check_stored_variants, reachable_hosts, sole_use_of_data
 from bots.weights import WeightsError, check_weights
 from tourney.demo import create_demo
 
@@ -32,6 +32,7 @@ class Command(BaseCommand):
                 raise CommandError(error) from None
             listener = self._listen(host, port)
             call_command("migrate", verbosity=0, interactive=False)
+            check_stored_variants()
             call_command("clearsessions")
             if demo:
                 create_demo()
