@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from games.engine.variants import variant_classes
 from games.models import Match
-from tourney.models import Event
+from tourney.models import Event, Pairing
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -33,7 +33,9 @@ def sole_use_of_data() -> Iterator[None]:
 def check_stored_variants() -> None:
     """Without this, the first sign of an uninstalled package would be a broken lobby."""
     used = {
-        key for model in (Match, Event) for key in model.objects.values_list("variant", flat=True).distinct()
+        key
+        for model in (Match, Event, Pairing)
+        for key in model.objects.values_list("variant", flat=True).distinct()
     }
     if missing := sorted(used - {"", *variant_classes()}):
         raise CommandError(
