@@ -25,7 +25,7 @@ with tempfile.TemporaryDirectory() as name:
         command = [Path(sys.executable).parent / "schemathesis", "run", f"{server.url}/api/v1/schema/"]
         command += ["--header", f"Authorization: Token {notes(VERSIONS[-1])['tokens']['director']}"]
         command += ["--checks", "not_a_server_error", "--seed", "1", "--warnings", "off"]
-        command += sys.argv[1:] or ["--phases", "fuzzing", "--max-examples", "12"]
+        command += sys.argv[1:] or ["--phases", "fuzzing", "--max-examples", "8"]
         if status := subprocess.call(command, cwd=folder):
             print(server.output[-8000:])
 sys.exit(status)

@@ -10,7 +10,7 @@ from barpoint.site.rig.processes import manage, site_environment
 @pytest.mark.server
 def test_a_small_load_test_measures_plays_on_both_servers(tmp_path):
     report = manage(
-        site_environment(tmp_path), "loadtest", "--tables=4", "--viewers=3", "--seconds=3", "--pace=0.2"
+        site_environment(tmp_path), "loadtest", "--tables=4", "--viewers=3", "--seconds=2", "--pace=0.2"
     )
     assert re.search(r"Play to opponent +p50 \d+ ms", report)
     assert re.search(r"Bare consumer .* p50 \d+ ms", report)

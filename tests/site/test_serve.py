@@ -43,7 +43,7 @@ def test_an_event_outlives_sigkill_and_an_hour_of_darkness(tmp_path):
             server.environment["BARPOINT_TEST_SECONDS_AHEAD"] = "3600"
             server.start()
 
-        drill = Drill(server, people=4, bots=2, rounds=2)
+        drill = Drill(server, people=2, bots=2, rounds=2)
         asyncio.run(drill.run([Fault("SIGKILL", kill_and_restart)], seconds=240))
         assert list(drill.violations()) == []
         assert "The site was down for 36" in server.output

@@ -148,7 +148,7 @@ class LoadTest:
                 tasks.append(group.create_task(client))
                 await asyncio.sleep(1 / CONNECTIONS_A_SECOND)
             await settled()
-            await asyncio.sleep(SETTLING_SECONDS)
+            await asyncio.sleep(min(SETTLING_SECONDS, self.plan.seconds))
             server = [member for process in processes for member in process.family]
             readings.reset()
             server_before, generator_before = _cpu_seconds(server), time.process_time()
