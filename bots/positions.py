@@ -68,7 +68,7 @@ def board_of(row: Sequence[int]) -> Board:
 def rearmost(positions: Positions) -> Positions:
     """Two rows: the highest point held by each player about to roll, and by each opponent."""
     held = positions[:, :MODE].reshape(-1, 2, SIDE) > 0
-    return (SIDE - 1 - held[:, :, ::-1].argmax(axis=2).T).astype(np.int8)
+    return np.array(SIDE - 1 - held[:, :, ::-1].argmax(axis=2).T, np.int8)
 
 
 def points_won(variant: Variant, play: Play) -> int:
