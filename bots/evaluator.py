@@ -29,6 +29,7 @@ from games.engine.board import HOME
 MOST_CANDIDATES = 6
 CANDIDATE_MARGIN = 0.08  # in points: a play further behind at a glance almost never turns out best
 MOST_REPLIES = 12_000  # searched for one decision, which bounds its time
+MOST_REPLIES_WITHOUT_GAMMONS = 3_000  # those variants scatter the checkers, and reach the bound on most turns
 TIDINESS = 0.001  # in points a checker borne off, so that a game already decided is still finished briskly
 
 
@@ -90,11 +91,11 @@ class Evaluator:
         if include is not None and include not in candidates:
             candidates.append(include)
         values = {}
-        replies = 0
+        replies, budget = 0, MOST_REPLIES if self.variant.gammons else MOST_REPLIES_WITHOUT_GAMMONS
         for index in candidates:
             if results[index] or len(candidates) == 1:
                 values[index] = float(glance[index])
-            elif replies < MOST_REPLIES or index == include:
+            elif replies < budget or index == include:
                 chances, weighed = self.by_roll(rows[index : index + 1], stakes.flipped())
                 replies += weighed
                 cube = cube_values(chances, stakes.flipped())
