@@ -101,7 +101,7 @@ def moved(board: Board, step: Step) -> Board:
     return Board(tuple(mine), tuple(theirs))
 
 
-def can_move(board: Board, dice: Dice) -> bool:
+def can_move(board: Board, dice: Iterable[int]) -> bool:
     return any(steps_for(board, die) for die in dice)
 
 

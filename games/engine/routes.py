@@ -42,9 +42,9 @@ def next_stages(stage: Stage) -> Iterator[tuple[Step, Stage]]:
             yield step, Stage(moved(stage.board, step), rest)
 
 
-def routes_to(results: Container[Board], board: Board, dice: Dice) -> Fork:
-    """The graph of all steps that can still end in one of `results`."""
-    return _explore(results, board, dice_to_play(dice), 0, {}) or Fork(board, (), {})
+def routes_to(results: Container[Board], start: Stage) -> Fork:
+    """The graph of all steps from `start` that can still end in one of `results`."""
+    return _explore(results, start.board, start.unplayed, 0, {}) or Fork(start.board, (), {})
 
 
 @cache

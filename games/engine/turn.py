@@ -91,7 +91,7 @@ def turn_graph(variant: Variant, board: Board, dice: Dice, state: State = None) 
         stepwise = {route[:length] for route in legal for length in range(1, len(route) + 1)}
 
     nodes = []
-    reached: list[tuple[Fork, Route]] = [(routes_to(verdicts, board, dice), ())]
+    reached: list[tuple[Fork, Route]] = [(routes_to(verdicts, first_stage(board, dice)), ())]
     indexes: dict[Fork | Route, int] = {}
     for fork, route in reached:
         steps = {}
@@ -113,19 +113,13 @@ def why_refused(match: Match, node: int, source: int, target: int | None) -> str
     if match.dice is None or not 0 <= node < len(nodes):
         raise Illegal("There is no such play in progress.")
     stage = Stage(nodes[node].fork.board, nodes[node].fork.unplayed)
-    wanted = {
-        step: after
-        for step, after in next_stages(stage)
-        if step.source == source and target in (None, step.target)
-    }
+    wanted = [
+        step for step, _ in next_stages(stage) if step.source == source and target in (None, step.target)
+    ]
     if not wanted:
         return _why_impossible(stage.board, source, target)
     if any(step in nodes[node].steps for step in wanted):
         raise Illegal("That step is allowed.")
     results = {play.board for play in ordinary_plays(match.board, match.dice)}
-    return variant.restriction if any(_can_end(after, results) for after in wanted.values()) else ALL_DICE
-
-
-def _can_end(stage: Stage, results: set[Board]) -> bool:
-    onward = [after for _, after in next_stages(stage)]
-    return any(_can_end(after, results) for after in onward) if onward else stage.board in results
+    ordinary = routes_to(results, stage).onward
+    return variant.restriction if any(step in ordinary for step in wanted) else ALL_DICE

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 from .board import Board, side
 from .errors import UnknownVariant
 from .plays import Dice, Play, Result, Step, Verdict, ordinary_plays
-from .routes import Fork, routes_to
+from .routes import Fork, first_stage, routes_to
 
 State = str | int | bool | None
 """What a variant remembers between turns of one game. It is stored as JSON."""
@@ -171,7 +171,7 @@ class Variant:
 
     def stepwise_plays(self, board: Board, dice: Dice, ordinary: Sequence[Play]) -> Iterator[Play]:
         """Each order of steps, to one of the `ordinary` plays, that `allowed_steps` lets through."""
-        return self._walk(routes_to({play.board for play in ordinary}, board, dice), ())
+        return self._walk(routes_to({play.board for play in ordinary}, first_stage(board, dice)), ())
 
     def _walk(self, fork: Fork, route: Route) -> Iterator[Play]:
         if not fork.onward:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..engine import Action, EngineError, Illegal, Kind, Malformed, Match, Phase, Rules, apply, get_variant
-from ..engine.plays import check_dice, steps_for
+from ..engine.plays import can_move, check_dice
 from .cells import VARIATIONS, Cell, GameText, MatError, Transcript, cut
 from .condoned import read_condoned
 from .moves import find_play, is_blank
@@ -119,7 +119,7 @@ class _Replay:
 
     def _seat_of(self, cell: Cell) -> int:
         match = self.match
-        shut_out = match.phase is Phase.ROLL and not any(steps_for(match.board, die) for die in range(1, 7))
+        shut_out = match.phase is Phase.ROLL and not can_move(match.board, range(1, 7))
         if shut_out and cell.seat != match.turn:
             # Nobody throws against a closed board, and any roll would do.
             self.do(Action(Kind.ROLL, match.turn, (2, 1)))
