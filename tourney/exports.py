@@ -20,12 +20,10 @@ UNUSED_MATCH_COLUMNS = ("match__state", "match__house", "match__seed")
 
 
 def pairings_in_order(event: Event) -> list[Pairing]:
-    """Top bracket, bottom bracket, finals; by round within each."""
     pairings = event.pairings.all()
     if event.is_online:
         pairings = pairings.select_related("match").defer(*UNUSED_MATCH_COLUMNS)
-    sides = {"bottom": 1, "final": 2}
-    return sorted(pairings, key=lambda p: (sides.get(p.bracket, 0), p.round, p.slot, p.pk))
+    return sorted(pairings, key=lambda p: (p.playing_order, p.slot, p.pk))
 
 
 def bux_earned(event: Event) -> dict[int, int]:

@@ -131,5 +131,10 @@ class Pairing(models.Model):
     def is_timed(self) -> bool:
         return bool(self.variant) and variant_classes()[self.variant].timed
 
+    @property
+    def playing_order(self) -> tuple[int, int]:
+        """Top bracket, bottom bracket, finals; by round within each."""
+        return {"bottom": 1, "final": 2}.get(self.bracket, 0), self.round
+
     def opponent_of(self, entrant: Entrant) -> Entrant | None:
         return self.second if entrant.pk == self.first_id else self.first

@@ -68,9 +68,7 @@ def path_of(entrant: Entrant) -> list[Card]:
     released = entrant.event.pairings.standing().exclude(bracket="", status=Pairing.Status.WAITING)
     pairings = list(released.of(entrant).select_related("first", "second", "match"))
     players = {player.pk: player for pairing in pairings for player in pairing.entrants}
-    pairings.sort(
-        key=lambda pairing: ({"bottom": 1, "final": 2}.get(pairing.bracket, 0), pairing.round, -pairing.slot)
-    )
+    pairings.sort(key=lambda pairing: (pairing.playing_order, -pairing.slot))
     return [card_of(pairing, players) for pairing in pairings]
 
 

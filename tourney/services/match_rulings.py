@@ -9,7 +9,7 @@ from ..models import Entrant, Event, Pairing
 from . import tables
 from .adjudication import STARTED
 from .editing import directing_entrant, directing_pairing, require_status, rule
-from .outcomes import drop_proposal, undecide
+from .outcomes import checked_seat, drop_proposal, undecide
 from .running import require_in_play
 
 MAX_ADDED_SECONDS = 3600
@@ -45,11 +45,9 @@ def resume_match(*, pairing: Pairing, by: User, reason: str) -> None:
 def add_time(*, pairing: Pairing, by: User, entrant: int, seconds: int, reason: str) -> None:
     with directing_pairing(pairing, by) as pairing:
         match = _live_match(pairing)
-        if entrant not in pairing.seats:
-            raise Refusal(f"Entrant {entrant} is not in this pairing.")
+        seat = checked_seat(pairing, entrant)
         if not 1 <= seconds <= MAX_ADDED_SECONDS:
             raise Refusal(f"Add from 1 to {MAX_ADDED_SECONDS:,} seconds.")
-        seat = pairing.seats.index(entrant)
         text = f"Gave {pairing.entrants[seat].name} {seconds} more seconds."
         rulings.add_time(match_id=match.pk, seat=seat, seconds=seconds, text=text)
         rule(pairing, by, "add-time", text, reason)

@@ -14,9 +14,15 @@ from .hints import show_entries
 Scores = tuple[int, int]
 
 
+def checked_seat(pairing: Pairing, entrant: int) -> int:
+    if entrant not in pairing.seats:
+        raise Refusal(f"Entrant {entrant} is not in this pairing.")
+    return pairing.seats.index(entrant)
+
+
 def check_result(pairing: Pairing, winner: int | None, scores: Scores | None) -> None:
-    if winner is not None and winner not in pairing.seats:
-        raise Refusal(f"Entrant {winner} is not in this pairing.")
+    if winner is not None:
+        checked_seat(pairing, winner)
     if scores is None:
         return
     if winner is None:

@@ -11,7 +11,7 @@ from ..models import Pairing
 from ..roster import tidy
 from . import tables
 from .editing import check_director, directing_pairing, rule
-from .outcomes import decide
+from .outcomes import checked_seat, decide
 from .running import require_in_play, verdict
 
 
@@ -49,9 +49,7 @@ def _check_terms(pairing: Pairing, transcript: matfile.MatchRecord) -> None:
 
 def _left_seat(pairing: Pairing, transcript: matfile.MatchRecord, left: int | None) -> int:
     if left is not None:
-        if left not in pairing.seats:
-            raise Refusal(f"Entrant {left} is not in this pairing.")
-        return pairing.seats.index(left)
+        return checked_seat(pairing, left)
     fits = {
         seat ^ column
         for column, name in enumerate(transcript.names)
