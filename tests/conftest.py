@@ -9,8 +9,10 @@ from rest_framework.test import APIClient
 from barpoint.core import deadlines, uptime
 from barpoint.core.accounts.services import issue_token
 from barpoint.core.models import User
+from games.services import tables
 from tests.support import PASSWORD
 from tests.support.server import Server
+from tests.support.tables import Driver
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.load_profile("seeded")
@@ -51,6 +53,26 @@ def clock(monkeypatch):
 @pytest.fixture
 def make_user(db):
     return lambda username, **fields: User.objects.create_user(username, password=PASSWORD, **fields)
+
+
+@pytest.fixture
+def white(make_user):
+    return make_user("white")
+
+
+@pytest.fixture
+def black(make_user):
+    return make_user("black")
+
+
+@pytest.fixture
+def casual(white, black, clock):
+    def seat_both(**options):
+        match = tables.open_table(host=white, **options)
+        tables.take_seat(match_id=match.pk, user=black)
+        return Driver(match, (white, black)).ready()
+
+    return seat_both
 
 
 @pytest.fixture

@@ -2,17 +2,13 @@ import pytest
 
 from bots import reviewing
 from bots.models import Review
-from games.services import rulings, tables
-from tests.support.tables import Driver
+from games.services import rulings
 
 
 @pytest.fixture
-def table(make_user, clock):
-    users = make_user("white"), make_user("black")
-    match = tables.open_table(host=users[0], variant="hypergammon")
-    tables.take_seat(match_id=match.pk, user=users[1])
-    table = Driver(match, users).ready()
-    table.url = f"/api/v1/matches/{match.pk}/review/"
+def table(casual):
+    table = casual(variant="hypergammon")
+    table.url = f"/api/v1/matches/{table.id}/review/"
     return table
 
 

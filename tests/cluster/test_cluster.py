@@ -16,7 +16,7 @@ from barpoint.site.rig.api import Api
 from barpoint.site.rig.cluster import COMPOSE_FILE, Cluster
 from barpoint.site.rig.processes import wait_until
 from tests.stored import VERSIONS, unpack
-from tests.support import ROOT, program, server_program
+from tests.support import ROOT, program
 from tests.support.sockets import Line, Seat, newcomer, seated_pair
 
 pytestmark = pytest.mark.cluster
@@ -25,7 +25,7 @@ SERVICES = yaml.safe_load(COMPOSE_FILE.read_text())["services"]
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    server_program("postgres"), server_program("redis-server")
+    program("postgres"), program("redis-server")
     with Cluster(tmp_path_factory.mktemp("cluster"), BARPOINT_SHOW_SECONDS="0.05") as cluster:
         yield cluster
 

@@ -6,16 +6,6 @@ from tests.support.tables import Driver
 
 
 @pytest.fixture
-def white(make_user):
-    return make_user("white")
-
-
-@pytest.fixture
-def black(make_user):
-    return make_user("black")
-
-
-@pytest.fixture
 def onlooker(make_user):
     return make_user("onlooker")
 
@@ -28,16 +18,6 @@ def dice(monkeypatch):
         engine_dice, "roll", lambda *given: script.pop(0) if script else real("fixed", *given[1:])
     )
     return script
-
-
-@pytest.fixture
-def casual(white, black, clock):
-    def seat_both(**options):
-        match = tables.open_table(host=white, **options)
-        tables.take_seat(match_id=match.pk, user=black)
-        return Driver(match, (white, black)).ready()
-
-    return seat_both
 
 
 @pytest.fixture

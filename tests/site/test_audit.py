@@ -3,21 +3,17 @@ from django.core.management import CommandError, call_command
 
 from barpoint.site.audit import faults
 from games.models import Match
-from games.services import rulings, tables
-from tests.support.tables import Driver
+from games.services import rulings
 from tests.tourney.club import Club
 from tourney.models import BuxEntry
 
 
 @pytest.fixture
-def table(make_user, clock):
+def table(casual):
     """A finished match with two seeds."""
-    users = make_user("white"), make_user("black")
-    match = tables.open_table(host=users[0], variant="hypergammon")
-    tables.take_seat(match_id=match.pk, user=users[1])
-    table = Driver(match, users).ready()
+    table = casual(variant="hypergammon")
     table.move()
-    rulings.renew_seed(match_id=match.pk, text="New dice.")
+    rulings.renew_seed(match_id=table.id, text="New dice.")
     table.play_out()
     assert list(faults()) == []
     return table

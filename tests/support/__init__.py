@@ -1,5 +1,5 @@
 import os
-import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -13,17 +13,9 @@ PASSWORD = "six-point-prime"
 def program(*names):
     """The first of these programs that is installed. Without one a test is skipped, but in CI it fails."""
     for name in names:
-        if found := shutil.which(name):
-            return found
+        with suppress(MissingProgram):
+            return find_program(name)
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
-
-
-def server_program(name):
-    """As `program`, but it looks where Debian keeps PostgreSQL too."""
-    try:
-        return find_program(name)
-    except MissingProgram:
-        return program(name)
 
 
 def case_path(name):
