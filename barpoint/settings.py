@@ -147,7 +147,7 @@ else:
     if sys.argv[1:2] == ["serve"]:
         # One for each thread that can use one. Three web processes and the workers fit in PostgreSQL's 100.
         # The short reconnect_timeout ends the pool's doubling back-off, which would prolong an outage.
-        _database["OPTIONS"]["pool"] = {"min_size": 4, "max_size": 23, "timeout": 3, "reconnect_timeout": 1}
+        _database["OPTIONS"]["pool"] = {"min_size": 4, "max_size": 25, "timeout": 3, "reconnect_timeout": 1}
     else:
         _database["CONN_MAX_AGE"] = None
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

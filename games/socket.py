@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError
 
 from barpoint.core.publish import encode
 from barpoint.core.sockets import Socket
-from barpoint.core.threads import SOCKETS
+from barpoint.core.threads import CONNECTIONS
 from barpoint.core.timekeeping import now
 from barpoint.core.uptime import PROCESS_ID
 
@@ -33,12 +33,12 @@ class TableSocket(Socket):
     """Logged in, and looking on at a table whose seat is still open."""
 
     async def opened(self, **route: Any) -> None:
-        match = await SOCKETS.run(get_match, route["match_id"])
+        match = await CONNECTIONS.run(get_match, route["match_id"])
         self.match_id = match.pk
         # Join before reading the state, so that nothing falls between the two.
         await self.join(snapshot.table_group(match.pk))
         await self._take_place(match)
-        await self.send_json(await SOCKETS.run(self._everything))
+        await self.send_json(await CONNECTIONS.run(self._everything))
 
     async def _take_place(self, match: Match) -> None:
         seat = match.seat_of(self.user)
@@ -49,13 +49,15 @@ class TableSocket(Socket):
         if seat is not None:
             self.connection_id = uuid.uuid4()
             self.connections.add(self.connection_id)
-            await SOCKETS.run(presence.arrive, match_id=match.pk, seat=seat, connection_id=self.connection_id)
+            await CONNECTIONS.run(
+                presence.arrive, match_id=match.pk, seat=seat, connection_id=self.connection_id
+            )
 
     async def closed(self) -> None:
         if self.connection_id:
             self.connections.discard(self.connection_id)
             with suppress(OperationalError, InterfaceError):  # `drop_closed` tries again.
-                await SOCKETS.run(
+                await CONNECTIONS.run(
                     presence.depart, match_id=self.match_id, connection_ids=[self.connection_id]
                 )
 
@@ -97,7 +99,7 @@ class TableSocket(Socket):
         if not sockets:
             return
         versions = Match.objects.filter(pk__in=list(sockets)).values_list("pk", "version")
-        for match_id, version in await SOCKETS.run(list, versions):
+        for match_id, version in await CONNECTIONS.run(list, versions):
             text = encode({"type": "heartbeat", "version": version, "now": now().timestamp()})
             for socket in sockets[match_id]:
                 await socket.send_text(text)

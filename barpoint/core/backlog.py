@@ -6,9 +6,10 @@ work gives way to them, because all threads share one GIL and the system's prior
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, cast
 
 from django.conf import settings
@@ -22,6 +23,22 @@ REPORTS = "barpoint:heard-until"
 REPORT_SECONDS = 0.2
 REPORT_LIFE_SECONDS = 10
 """As long as a silent web process is taken to be alive."""
+TICK = timedelta(seconds=0.1)
+
+_ticks: deque[datetime] = deque(maxlen=2)
+
+
+async def tick() -> None:
+    """A web process's event loop calls this every `TICK`."""
+    _ticks.append(now())
+
+
+def unread_since() -> datetime:
+    """Now, unless the event loop is held up: what reaches a socket then has arrived, though unseen.
+
+    It goes by the tick before last, since a loop that has just woken has not yet read its sockets.
+    """
+    return min(now(), _ticks[0] + 2 * TICK) if _ticks else now()
 
 
 class Backlog:
@@ -34,7 +51,7 @@ class Backlog:
         """Wraps one piece of work, from its arrival until it is done."""
         ticket = object()
         with self._changed:
-            self._arrivals[ticket] = now()
+            self._arrivals[ticket] = unread_since()
         try:
             yield
         finally:
@@ -61,7 +78,7 @@ PAGES = Backlog()
 
 def waiting_since() -> datetime:
     """When the oldest command in this process arrived, even if it is running; now, if there is none."""
-    return COMMANDS.oldest or now()
+    return COMMANDS.oldest or unread_since()
 
 
 def heard_until() -> datetime:

@@ -24,7 +24,7 @@ from .limits import MAX_MESSAGE_BYTES
 from .models import User
 from .publish import encode, layer
 from .send_queue import SendQueue
-from .threads import SOCKETS
+from .threads import CONNECTIONS, SOCKETS
 
 logger = logging.getLogger(__name__)
 
@@ -95,7 +95,7 @@ class Socket(AsyncWebsocketConsumer):
         await self.accept()
         try:
             headers = {name.decode("latin1"): text.decode("latin1") for name, text in self.scope["headers"]}
-            self.user, self.login = await SOCKETS.run(identify, headers)
+            self.user, self.login = await CONNECTIONS.run(identify, headers)
             if self.user and len(self.sockets_of(self.user.pk)) >= SOCKETS_PER_ACCOUNT:
                 raise TooMany(f"An account can have {SOCKETS_PER_ACCOUNT} sockets open at once.")
             self.open_sockets.add(self)
@@ -194,7 +194,7 @@ class Socket(AsyncWebsocketConsumer):
     @classmethod
     async def hang_up_logged_out(cls) -> None:
         """A socket that speaks is checked as it does. This finds those that only listen."""
-        gone = await SOCKETS.run(ended, {socket.login for socket in cls.open_sockets if socket.login})
+        gone = await CONNECTIONS.run(ended, {socket.login for socket in cls.open_sockets if socket.login})
         for socket in [socket for socket in cls.open_sockets if socket.login in gone]:
             await socket._log_out()
 

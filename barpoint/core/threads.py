@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import ParamSpec, TypeVar
@@ -10,6 +10,7 @@ from typing import ParamSpec, TypeVar
 from django.db import InterfaceError, OperationalError, connection
 
 from .backlog import COMMANDS, giving_way
+from .shared_commits import SharedCommits
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,7 +30,8 @@ class Lane:
     """Work in one lane never queues behind work in another."""
 
     def __init__(self, name: str, threads: int) -> None:
-        self._executor = ThreadPoolExecutor(threads, name)
+        self.threads = threads
+        self._executor: Executor = ThreadPoolExecutor(threads, name)
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         job = partial(work, *args, **kwargs)
@@ -43,6 +45,11 @@ class Lane:
 class CommandLane(Lane):
     """Timers wait for what is in it, and other work gives way to it."""
 
+    def __init__(self, name: str, threads: int) -> None:
+        super().__init__(name, threads)
+        if connection.vendor == "sqlite":  # It has one writer at a time, so more threads would only wait.
+            self._executor = SharedCommits(name)
+
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         with COMMANDS.waiting():
             return await super().run(work, *args, **kwargs)
@@ -54,6 +61,8 @@ class PatientLane(Lane):
             return super()._on_thread(job)
 
 
-# SQLite has one writer at a time, and more threads would only fight over the GIL.
-SOCKETS = CommandLane("sockets", 1 if connection.vendor == "sqlite" else 4)
+SOCKETS = CommandLane("sockets", 4)
+"""What a socket's messages ask for."""
+CONNECTIONS = CommandLane("connections", 2)
+"""Opening, checking and closing sockets. When a room's wifi fails, they all close and open together."""
 RENDERING = PatientLane("rendering", 2)

@@ -44,6 +44,7 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
     publish_on_running_loop()
     jobs: list[tuple[float, Callable[[], Awaitable[None]]]] = [
+        (backlog.TICK.total_seconds(), backlog.tick),
         (BEAT_SECONDS, _beat),
         (REAP_SECONDS, partial(_chores.run, _reap)),
         (BEAT_SECONDS, TableSocket.send_heartbeats),

@@ -1,14 +1,18 @@
 """Nobody escapes a loss, gains time, or loses without being told why."""
 
+import asyncio
+from collections import deque
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from barpoint.core import backlog
 from barpoint.core.backlog import COMMANDS
 from barpoint.core.errors import Refusal
 from games import codec, extensions
 from games.engine import Action, Board, Kind
+from games.live.store import locked_table
 from games.models import Match
 from games.policy import FRIENDLY, Policy
 from games.services import missed_endings, rulings, tables
@@ -156,6 +160,16 @@ class TestMissedEndings:
 
 
 class TestTheServersDelay:
+    @pytest.fixture
+    def tick(self, clock, monkeypatch):
+        monkeypatch.setattr(backlog, "_ticks", deque(maxlen=2))
+
+        def tick(after):
+            clock.now += timedelta(seconds=after)
+            asyncio.run(backlog.tick())
+
+        return tick
+
     def test_a_play_that_came_in_time_is_taken(self, casual, clock):
         table = casual()
         clock.advance(59)
@@ -172,7 +186,24 @@ class TestTheServersDelay:
             table.move()
         assert table.state["clock"]["reserves"] == [110, 120]
 
-    def test_a_play_that_came_late_is_not(self, casual, clock):
+    def test_nor_is_a_stall_of_the_event_loop_charged(self, casual, clock, tick):
+        table = casual()
+        tick(after=58.5)
+        tick(after=2.5)  # It has woken, and has yet to read the play.
+        with COMMANDS.waiting():
+            tick(after=0.1)
+            table.move()
+        assert timeouts(table) == []
+
+    def test_a_timer_fires_once_the_event_loop_has_read_its_sockets(self, casual, clock, tick):
+        table = casual()
+        for seconds, expected in (58.5, 0), (2.5, 0), (0.1, 1):
+            tick(after=seconds)
+            with locked_table(table.id):
+                pass
+            assert len(timeouts(table)) == expected
+
+    def test_a_play_that_came_late_is_not_taken(self, casual, clock):
         table = casual()
         clock.now += timedelta(seconds=61)
         with COMMANDS.waiting(), pytest.raises(Refusal):

@@ -19,6 +19,7 @@ def test_a_small_load_test_measures_plays_on_both_servers(tmp_path):
     )
     assert re.search(r"Play to opponent +p50 \d+ ms", report)
     assert re.search(r"Bare consumer .* p50 \d+ ms", report)
+    assert re.search(r"Ratio +[\d.]+: [\d.]+ is spent without plays", report)
 
 
 def test_it_is_bounded():
@@ -30,9 +31,11 @@ def test_it_is_bounded():
 @pytest.mark.slow
 def test_bursts_are_compared_with_the_usual_delay(tmp_path):
     small = ["--tables=4", "--viewers=1", "--seconds=1", "--pace=0.2", "--no-bare", "--burst-scale=0.01"]
-    report = manage(site_environment(tmp_path), "loadtest", *small, "--burst", "round-start", "visitors")
+    bursts = "round-start", "visitors", "wifi"
+    report = manage(site_environment(tmp_path), "loadtest", *small, "--burst", *bursts)
     assert re.search(r"Burst: round-start .* 4 × 200", report)
     assert re.search(r"Burst: visitors .* 2 × 200", report)
+    assert re.search(r"Burst: wifi .* 4 back in play", report)
 
 
 def test_overload_rises_until_the_site_falls_behind_and_then_offers_twice_its_best(monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from barpoint.core.admission import gates
+from barpoint.core.threads import CONNECTIONS, RENDERING, SOCKETS
 from barpoint.site.testing.cluster import COMPOSE_FILE
 from tests.support import ROOT
 
@@ -42,11 +43,8 @@ def test_mail_is_secured_as_its_address_says(settings_with, url, port, security)
 def test_three_web_processes_and_the_workers_fit_in_postgresql_as_it_comes(settings_with):
     database = settings_with("serve", DATABASE_URL="postgres://barpoint@localhost/barpoint")["DATABASES"]
     pool = database["default"]["OPTIONS"]["pool"]["max_size"]
-    sockets, rendering, heartbeat, housekeeping = 4, 2, 1, 2
-    assert (
-        sum(gate.threads for gate in gates().values()) + sockets + rendering + heartbeat + housekeeping
-        <= pool
-    )
+    users, heartbeat, housekeeping = [*gates().values(), SOCKETS, CONNECTIONS, RENDERING], 1, 2
+    assert sum(user.threads for user in users) + heartbeat + housekeeping <= pool
     commands = " ".join(service.get("command", "") for service in SERVICES.values())
     workers, sweeper = sum(map(int, re.findall(r" -c (\d+)", commands))), 1
     assert 3 * pool + workers + sweeper <= 100 - 3  # Three are kept for its superuser.

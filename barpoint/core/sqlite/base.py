@@ -4,18 +4,30 @@ Left alone, a blocked writer sleeps for up to 100 ms between tries, which shows 
 """
 
 import threading
+import time
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
-_writing = threading.Lock()
+_writing, _next_in_line = threading.Lock(), threading.Lock()
+
+
+def _wait_for_turn(seconds: float) -> bool:
+    """With one lock, a busy thread would take it again before a waiting one had woken."""
+    give_up_at = time.monotonic() + seconds
+    if not _next_in_line.acquire(timeout=seconds):
+        return False
+    try:
+        return _writing.acquire(timeout=max(0, give_up_at - time.monotonic()))
+    finally:
+        _next_in_line.release()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
     _holds_lock = False
 
     def _start_transaction_under_autocommit(self) -> None:
-        if not _writing.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
+        if not _wait_for_turn(self.settings_dict["OPTIONS"]["timeout"]):
             raise OperationalError("database is locked")
         self._holds_lock = True
         try:

@@ -1,8 +1,9 @@
-"""Five things that many people do at once. The load test watches what each does to other people's plays."""
+"""Things that many people do at once. The load test watches what each does to other people's plays."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from itertools import cycle
 from statistics import median
 
@@ -35,12 +36,8 @@ class Bursts:
         async def sit_down(match_id: int, token: str, cookie: str) -> Visit:
             url = next(self.urls)
             page = await visit(f"{url}/matches/{match_id}/", cookie=cookie)
-            player = Player([url], match_id, token, lambda: 600)
-            playing = asyncio.create_task(player.play())
-            while player.state.get("status") != "playing":
-                await asyncio.sleep(0.2)
-            playing.cancel()
-            return page
+            async with _in_play(url, match_id, token):
+                return page
 
         return _all_at_once(
             lambda: [sit_down(*seat, cookie) for seat, cookie in zip(seats, cookies, strict=True)]
@@ -58,6 +55,29 @@ class Bursts:
             return page
 
         return _all_at_once(lambda: [follow() for _ in range(self._count(100))])
+
+    def wifi(self) -> Burst:
+        """200 players in mid-match come back within a second, and lose their sockets at once, twice over."""
+        tables = inside(self.site, f"matches({self._count(100)}, 598)")
+        seats = [(match_id, token) for match_id, *tokens in tables for token in tokens]
+        for match_id, token in seats:
+            Api(next(self.urls), token).post(f"matches/{match_id}/actions/", type="ready")
+
+        async def come_back(everybody: asyncio.Barrier, match_id: int, token: str) -> float:
+            await asyncio.sleep(self.test.rng.random())  # Pages try again after a random wait.
+            started = time.monotonic()
+            async with _in_play(next(self.urls), match_id, token):
+                seconds = time.monotonic() - started
+                await everybody.wait()
+            return seconds
+
+        async def burst() -> str:
+            everybody = asyncio.Barrier(len(seats))
+            for _ in range(2):
+                waits = await asyncio.gather(*(come_back(everybody, *seat) for seat in seats))
+            return f"{len(waits)} back in play (median {median(waits):.2f} s, worst {max(waits):.2f} s)"
+
+        return burst
 
     def logins(self) -> Burst:
         """100 people log in."""
@@ -113,10 +133,24 @@ class Bursts:
 BURSTS = {
     "round-start": Bursts.round_start,
     "visitors": Bursts.visitors,
+    "wifi": Bursts.wifi,
     "logins": Bursts.logins,
     "downloads": Bursts.downloads,
     "computers": Bursts.computers,
 }
+
+
+@asynccontextmanager
+async def _in_play(url: str, match_id: int, token: str) -> AsyncIterator[None]:
+    """Inside, the player's socket is open and their match is under way."""
+    player = Player([url], match_id, token, lambda: 600)
+    playing = asyncio.create_task(player.play())
+    try:
+        while player.state.get("status") != "playing":
+            await asyncio.sleep(0.2)
+        yield
+    finally:
+        playing.cancel()
 
 
 def _all_at_once(visits: Callable[[], list[Awaitable[Visit]]]) -> Burst:

@@ -24,6 +24,8 @@ LAST_MOMENT_SECONDS = 0.5
 WATCHED_ENTRANTS = 64
 CONNECTIONS_A_SECOND = 150
 SETTLING_SECONDS = 5
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 1.5  # times the pace
+FOR_EVER = 3600
 
 
 class Plan(NamedTuple):
@@ -46,6 +48,10 @@ class Cost(NamedTuple):
     @property
     def rate(self) -> float:
         return self.actions / self.seconds
+
+    @property
+    def cores(self) -> float:
+        return self.server_cpu / self.seconds
 
     @property
     def ms_an_action(self) -> float:
@@ -134,7 +140,7 @@ class LoadTest:
         self.players: list[Player] = []
 
     def _pause(self) -> float:
-        return self.pace * self.rng.uniform(0.5, 1.5)
+        return self.pace * self.rng.uniform(SHORTEST_PAUSE, LONGEST_PAUSE)
 
     @asynccontextmanager
     async def playing(self, *, last_moment_tables: int = 0) -> AsyncIterator[None]:
@@ -165,6 +171,14 @@ class LoadTest:
     async def measure(self, during: Awaitable[object] | None = None) -> Cost:
         """For as long as `during` takes, or else for the plan's seconds."""
         return await _measure(during or asyncio.sleep(self.plan.seconds), self.site.processes, self.readings)
+
+    async def without_plays(self) -> Cost:
+        """The viewers, their event and the timers go on. The tables stay open, and never play again."""
+        for player in self.players:
+            if isinstance(player, TimedPlayer):
+                player.think = lambda: FOR_EVER
+        await asyncio.sleep(LONGEST_PAUSE * self.pace)
+        return await self.measure()
 
     async def bare(self) -> Cost:
         """The same number of sockets at the same pace, with the product's own processes stopped."""

@@ -39,7 +39,9 @@ class Command(BaseCommand):
             "--cluster", action="store_true", help="PostgreSQL, Redis, Celery, two web processes"
         )
         parser.add_argument("--compose-file", type=Path, default=COMPOSE_FILE)
-        parser.add_argument("--no-bare", action="store_true", help="skip the bare consumer")
+        parser.add_argument(
+            "--no-bare", action="store_true", help="skip the comparison with the bare consumer"
+        )
         parser.add_argument(
             "--overload", action="store_true", help="find the best rate, then offer twice that"
         )
@@ -78,13 +80,21 @@ class Command(BaseCommand):
                 await self._burst(test, name, prepared, usual)
             if overload:
                 await self._overload(test, usual)
+            idle = None if no_bare else await test.without_plays()
         errors = Counter(code for player in test.players for code in player.errors)
         self._row("Refusals", str(dict(errors) or "none"))
-        if not no_bare:
+        if idle:
             await asyncio.sleep(1)
-            bare = await test.bare()
-            self._row("Bare consumer", f"{bare.ms_an_action:.2f} ms an action; {_spread(bare.delays)}")
-            self._row("Ratio", f"{usual.ms_an_action / bare.ms_an_action:.2f}")
+            self._compare(usual, idle, await test.bare())
+
+    def _compare(self, usual: Cost, idle: Cost, bare: Cost) -> None:
+        ratio = usual.ms_an_action / bare.ms_an_action
+        fixed = ratio * idle.cores / usual.cores
+        self._row("Without plays", f"{idle.cores:.0%} of a core")
+        self._row("Bare consumer", f"{bare.ms_an_action:.2f} ms an action; {_spread(bare.delays)}")
+        self._row(
+            "Ratio", f"{ratio:.2f}: {fixed:.2f} is spent without plays, and {ratio - fixed:.2f} on them"
+        )
 
     async def _usual(self, test: LoadTest) -> Cost:
         cost, readings = await test.measure(), test.readings
@@ -131,7 +141,7 @@ class Command(BaseCommand):
 
 
 def _cpu(cost: Cost) -> str:
-    return f"{cost.ms_an_action:.2f} ms an action, {cost.server_cpu / cost.seconds:.0%} of a core"
+    return f"{cost.ms_an_action:.2f} ms an action, {cost.cores:.0%} of a core"
 
 
 def _spread(seconds: list[float]) -> str:
