@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bots import bulk_plays, positions
 from bots.bearoff import BearOffs
@@ -31,6 +32,7 @@ from games.engine.board import HOME
 
 TIDINESS = 0.001  # in points a checker borne off, so that a game already decided is still finished briskly
 BEAR_OFF_TIDINESS = 0.00001  # there the values are exact, and only a tie needs breaking
+DECIDED = 100.0  # in points: a win is always taken, and a loss avoided
 
 
 class Breadth(NamedTuple):
@@ -120,6 +122,19 @@ class Evaluator:
     def glance(self, plays: Sequence[Play], state: State, stakes: Stakes) -> Values:
         """Each play's value to the mover."""
         return self._glance(*positions.after_plays(self.variant, plays, [state] * len(plays)), stakes)
+
+    def play_at_a_glance(
+        self, rows: Positions, rolls: NDArray[np.int64], stakes: Stakes
+    ) -> tuple[Positions, Results]:
+        """Normal's play of one roll in each of many positions at once."""
+        children, results, starts = self.expand(rows, rolls[:, None])
+        values = np.empty(len(children))
+        covered = np.logical_and.reduceat(self.bear_offs.covers(children), starts)
+        bearing_off = covered.repeat(np.diff(starts, append=len(children)))
+        for alike in filter(np.any, (bearing_off, ~bearing_off)):  # They are kept tidy by different amounts.
+            values[alike] = self._glance(children[alike], results[alike], stakes)
+        best = best_of_groups(values + DECIDED * np.sign(results), starts)
+        return children[best], results[best]
 
     def search(
         self,

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import dropwhile, repeat
 from typing import NamedTuple, Protocol
 
 from bots.bot import Bot
@@ -30,13 +30,15 @@ def throw(rng: random.Random) -> Dice:
     return first + 1, second + 1
 
 
+def dice_of(seed: str) -> Iterator[Dice]:
+    """A game's rolls, of which the first is no double."""
+    return dropwhile(lambda dice: dice[0] == dice[1], map(throw, repeat(random.Random(seed))))
+
+
 def play_game(variant: Variant, players: Sequence[Player], seed: str) -> Iterator[Turn]:
     """One cubeless game, which `players[0]` opens. The seed decides the dice."""
-    rng = random.Random(seed)
-    board, state, dice = variant.start, variant.initial_state, throw(rng)
-    while dice[0] == dice[1]:
-        dice = throw(rng)
-    for number in count():
+    board, state = variant.start, variant.initial_state
+    for number, dice in enumerate(dice_of(seed)):
         state = variant.after_roll(state, dice)
         play = players[number % 2].choose_play(board, dice, state) or Play(board, ())
         points = points_won(variant, play) if play.verdict else 0
@@ -46,7 +48,7 @@ def play_game(variant: Variant, players: Sequence[Player], seed: str) -> Iterato
         yield Turn(board, dice, state, -points if number % 2 else points)
         if points:
             return
-        board, dice = play.board.flipped(), throw(rng)
+        board = play.board.flipped()
 
 
 def play_match(rules: Rules, bots: Sequence[Bot], seed: str) -> Iterator[tuple[Match, Action]]:

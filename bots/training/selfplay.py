@@ -1,6 +1,9 @@
 """Many games played side by side, giving a target for every position that they pass through."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from bots.network import (
     OUTPUTS,
@@ -14,12 +17,36 @@ from bots.network import (
     for_opponent,
     points_per_game,
 )
-from bots.positions import best_of_groups, every_roll
+from bots.positions import Expansion, Results, best_of_groups, every_roll
 from bots.training.forward import Forward
 from bots.training.worlds import World
 
-EXPLORATION = 0.06  # of turns take any shortlisted play
+EXPLORATION = 0.2  # of turns add up to NOISE to each play's value
+NOISE = 0.2  # in points
 BLUNDERS = 0.012  # take any play at all, since people will
+
+
+class _Plays(NamedTuple):
+    rows: Positions
+    results: Results
+    starts: NDArray[np.int64]
+    chances: Floats
+    """The mover's."""
+    best: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, expansion: Expansion, evaluate: Forward) -> "_Plays":
+        rows, results, starts = expansion
+        chances = for_opponent(evaluate(rows))
+        chances[results != 0] = certain(results[results != 0])
+        return cls(rows, results, starts, chances, best_of_groups(points_per_game(chances), starts))
+
+    def explored(self, rng: np.random.Generator) -> NDArray[np.int64]:
+        """One play of each roll: mostly the best."""
+        draws = rng.random(len(self.starts))
+        noise = np.select([draws < BLUNDERS, draws < BLUNDERS + EXPLORATION], [10, NOISE])
+        noise = noise.repeat(np.diff(self.starts, append=len(self.rows))) * (self.results == 0)
+        return best_of_groups(points_per_game(self.chances) + noise * rng.random(len(noise)), self.starts)
 
 
 def play_on(
@@ -50,28 +77,21 @@ def play_on(
         seen[turn] = tables
         thrown = rng.choice(len(ROLLS), count, p=ROLL_ODDS)
         rolls = thrown[:, None] if one_roll else every_roll(tables)
-        children, results, starts = world.shortlist(tables, rolls, scout)
-        chances = for_opponent(evaluate(children))
-        chances[results != 0] = certain(results[results != 0])
-        best = best_of_groups(points_per_game(chances), starts)
-        targets[turn] = chances[best] if one_roll else ROLL_ODDS @ chances[best].reshape(count, -1, OUTPUTS)
+        shortlisted = _Plays.of(world.shortlist(tables, rolls, scout), evaluate)
+        by_roll = shortlisted.chances[shortlisted.best].reshape(count, -1, OUTPUTS)
+        targets[turn] = by_roll[:, 0] if one_roll else ROLL_ODDS @ by_roll
+        expected[turn] = by_roll[rolls == thrown[:, None]]
 
-        group = np.flatnonzero(rolls == thrown[:, None])
-        any_play = starts[group] + rng.integers(np.diff(starts, append=len(children))[group])
-        played = np.where(rng.random(count) < EXPLORATION, any_play, best[group])
-        over = results[played] != 0
+        # The game goes on by the network's choice among all plays, or those that it overrates would stay so.
+        plays = shortlisted if one_roll else _Plays.of(world.expand(tables, thrown[:, None]), evaluate)
+        played = plays.explored(rng)
+        over = plays.results[played] != 0
         if world.stop_chance:
             targets[turn] += world.stop_chance * (world.chances_at_stop(tables) - targets[turn])
             over |= rng.random(count) < world.stop_chance
-        expected[turn] = chances[played]
-        followed[turn, :, 0] = ~over & (played == best[group])
-        onward = children[played]
-        for table in np.flatnonzero(~over & (rng.random(count) < BLUNDERS)):
-            options, endings, _ = world.expand(tables[table, None], thrown[table, None, None])
-            if not endings[blunder := rng.integers(len(options))]:
-                onward[table], followed[turn, table] = options[blunder], 0
-        tables[:] = onward
-        tables[over] = world.starts[rng.integers(len(world.starts), size=over.sum())]
+        followed[turn, :, 0] = ~over & (played == plays.best)
+        tables[:] = plays.rows[played]
+        tables[over] = world.openings(over.sum(), rng)
         games += int(over.sum())
     for turn in reversed(range(turns - 1)):
         targets[turn] += trace * followed[turn] * (for_opponent(targets[turn + 1]) - expected[turn])

@@ -8,18 +8,20 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from bots.network import OUTPUTS, SLOTS, WIN_GAMMON, Floats, Network, Positions, points_per_game
+from bots.network import OUTPUTS, SLOTS, WIN_GAMMON, Network, points_per_game
 from bots.training.backward import Backward
+from bots.training.forward import Forward
 from bots.training.optimiser import Optimiser
 from bots.training.recipe import Recipe, TrainingError
+from bots.training.scouting import LESSON, Scout
 from bots.training.selfplay import play_on
-from bots.training.shortlist import SCOUT_WIDTH
 from bots.training.worlds import World
 
 TURNS_PER_ROUND = 24
 BATCH_PER_TABLE = 8
 STEPS_PER_ROUND = 12
 ONE_ROLL_STEPS_PER_ROUND = 4  # cheap, noisy targets are not worth going over again
+STEPS_PER_LESSON = 2
 WARM_UP_STEPS = 60
 SPARSITY = 1e-5  # idle hidden units cost self-play nothing
 ROUNDS_REMEMBERED = 300
@@ -40,10 +42,10 @@ class Trainer:
         if not world.variant.gammons:
             self.network.layers[-1][:, WIN_GAMMON:] = 0
             self.network.layers[-1][-1, WIN_GAMMON:] = NEVER
-        self.scout = Network.untrained([SCOUT_WIDTH], 1, self.rng)
-        self.optimisers = Optimiser(self.network), Optimiser(self.scout)
+        self.scout = Scout(world, self.rng)
+        self.optimisers = Optimiser(self.network), self.scout.optimiser
         self.gradients = Backward(self.network)
-        self.tables = world.starts[self.rng.integers(len(world.starts), size=recipe.tables)]
+        self.tables = world.openings(recipe.tables, self.rng)
         self.remembered = np.zeros((ROUNDS_REMEMBERED * self.round, SLOTS), np.int8)
         self.targets = np.zeros((ROUNDS_REMEMBERED * self.round, OUTPUTS), np.float32)
         self.positions = self.games = 0
@@ -56,10 +58,19 @@ class Trainer:
     def run_round(self) -> float:
         """Play and learn; return the root-mean-square error, in points a game, on the new positions."""
         if self.recipe.start and not self.positions:
-            self._brief_scout()
+            self.scout.brief(Forward(self.network))
         # Long traces carry results back quickly while the network knows nothing; short ones are less noisy.
         trace = 0.7 + 0.3 / (1 + self.positions / 200_000)
-        seen, targets, games = self._play(trace)
+        seen, targets, games = play_on(
+            self.world,
+            self.tables,
+            self.network,
+            self.scout.network,
+            turns=TURNS_PER_ROUND,
+            trace=trace,
+            one_roll=self.recipe.one_roll,
+            rng=self.rng,
+        )
         errors = points_per_game(self.network(seen[::7])) - points_per_game(targets[::7])
         row = self.positions % len(self.remembered)
         self.remembered[row : row + self.round], self.targets[row : row + self.round] = seen, targets
@@ -68,43 +79,18 @@ class Trainer:
         self.games += games
         return float(np.sqrt(np.mean(errors**2)))
 
-    def _play(self, trace: float) -> tuple[Positions, Floats, int]:
-        return play_on(
-            self.world,
-            self.tables,
-            self.network,
-            self.scout,
-            turns=TURNS_PER_ROUND,
-            trace=trace,
-            one_roll=self.recipe.one_roll,
-            rng=self.rng,
-        )
-
     def _learn(self, newest: int) -> None:
         # Early targets go stale quickly, so the memory grows with the run.
         window = min(newest, len(self.remembered), 3 * self.round + newest // 16)
-        learner = self.optimisers[0]
+        learner, teacher = self.optimisers[0], Forward(self.network)
         for step in range(ONE_ROLL_STEPS_PER_ROUND if self.recipe.one_roll else STEPS_PER_ROUND):
             rate = self.recipe.rate * (1 - self.positions / self.recipe.positions)
             rate *= min(1, (learner.steps + 1) / WARM_UP_STEPS)
             rows = (newest - 1 - self.rng.integers(window, size=self.batch)) % len(self.remembered)
             positions, targets = self.remembered[rows], self.targets[rows]
             learner.step(self.gradients(positions, targets, SPARSITY), rate)
-            if step % 3 == 0 or newest < len(self.remembered) // 6:
-                self._teach_scout(positions, targets, 2 * rate)
-
-    def _teach_scout(self, positions: Positions, chances: Floats, rate: float) -> None:
-        scaled = (points_per_game(chances)[:, None] + np.float32(3)) / np.float32(6)
-        self.optimisers[1].step(self.scout.gradients(positions, scaled), rate)
-
-    def _brief_scout(self) -> None:
-        """An untrained scout would hide the best plays from a network that already knows them."""
-        for _ in range(4):
-            seen = self._play(trace=0)[0]
-            chances = self.network(seen)
-            for _ in range(100):
-                rows = self.rng.integers(len(seen), size=self.batch)
-                self._teach_scout(seen[rows], chances[rows], 0.005)
+            if self.world.rules and step % STEPS_PER_LESSON == 0:  # Only the compiled kernel asks a scout.
+                self.scout.study(positions[:LESSON], teacher, 2 * rate)
 
     def _arrays(self) -> dict[str, Any]:
         arrays = {"tables": self.tables, "remembered": self.remembered, "targets": self.targets}

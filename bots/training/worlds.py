@@ -52,6 +52,9 @@ class World:
             [positions.before_roll(variant, board, variant.initial_state) for board in boards]
         )
 
+    def openings(self, count: int, rng: np.random.Generator) -> Positions:
+        return self.starts[rng.integers(len(self.starts), size=count)]
+
     def expand(self, rows: Positions, rolls: Rolls) -> Expansion:
         if self.rules:
             return kernel.expand(self.rules, rows, rolls)

@@ -5,11 +5,16 @@ pytest.importorskip("numba")
 
 from bots import weights
 from bots.measuring.duel import duel
-from bots.network import OUTPUTS, SLOTS, Network
+from bots.network import OUTPUTS, SLOTS, Network, points_per_game
 from bots.neural import Hard, Normal
 from bots.players import get_bot
+from bots.positions import every_roll
+from bots.stakes import Stakes
+from bots.training import selfplay
 from bots.training.recipe import Recipe, TrainingError
 from bots.training.run import train
+from bots.training.scouting import Scout
+from bots.training.selfplay import play_on
 from bots.training.trainer import Trainer
 from bots.training.worlds import World
 from games.engine import Variant, get_variant
@@ -44,6 +49,36 @@ def test_a_short_run_learns(one_roll):
         trainer.run_round()
     result = duel(world.variant, Normal(world.evaluator(trainer.network)), untrained, games=300, seed=1)
     assert result.points.mean > result.points.margin
+
+
+def test_a_briefed_scout_finds_most_of_the_networks_plays():
+    world, rng = World(get_variant("standard")), np.random.default_rng(0)
+    network, scout = weights.network_for(world.variant), Scout(world, rng)
+    tables = world.openings(8, rng)
+    rows = play_on(world, tables, network, scout.network, turns=12, trace=0, one_roll=False, rng=rng)[0]
+
+    def best_values(plays, _, starts):
+        return np.minimum.reduceat(points_per_game(network(plays)), starts)
+
+    def share_found():
+        found = best_values(*world.shortlist(rows, every_roll(rows), scout.network))
+        return np.mean(found < best_values(*world.expand(rows, every_roll(rows))) + 1e-4)
+
+    assert share_found() < 0.6
+    scout.brief(network)
+    assert share_found() > 0.8
+
+
+def test_self_play_goes_on_by_the_networks_choice_whatever_the_scout_thinks(monkeypatch):
+    monkeypatch.setattr(selfplay, "EXPLORATION", 0)
+    monkeypatch.setattr(selfplay, "BLUNDERS", 0)
+    world, rng = World(get_variant("longgammon")), np.random.default_rng(0)
+    network, tables = weights.network_for(world.variant), world.openings(6, rng)
+    seen = play_on(
+        world, tables, network, Scout(world, rng).network, turns=9, trace=0, one_roll=False, rng=rng
+    )[0]
+    for before, after in zip(seen[-6:], tables, strict=True):
+        assert after.tolist() in world.evaluator(network).best_plays(before[None], Stakes()).rows.tolist()
 
 
 def test_a_resumed_run_is_the_run_that_never_stopped(tmp_path):
