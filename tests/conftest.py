@@ -10,6 +10,7 @@ from rest_framework.test import APIClient
 from barpoint.core import deadlines, uptime
 from barpoint.core.accounts.services import issue_token
 from barpoint.core.models import User
+from barpoint.site.serving import pace_garbage_collection
 from games.services import tables
 from tests.support import PASSWORD
 from tests.support.server import Server
@@ -33,7 +34,7 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """As the server does once it has loaded, so that collections do not go through every test."""
     gc.freeze()
-    gc.set_threshold(10_000, 10, 50)
+    pace_garbage_collection()
 
 
 @pytest.fixture(autouse=True)

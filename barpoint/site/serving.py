@@ -1,5 +1,6 @@
 """What a server sees to before it answers: its data, and the addresses at which it can be reached."""
 
+import gc
 import signal
 import socket
 import sys
@@ -22,6 +23,11 @@ EVERY_INTERFACE = ("0.0.0.0", "::")
 ADDRESS_SECONDS = 2
 OPEN_FILES = (65_536, 10_240)
 """The first that the system allows. A Mac calls its hard limit endless, and refuses more than the second."""
+
+
+def pace_garbage_collection() -> None:
+    """A collection stops every table, so the young ones are kept short and the full ones rare."""
+    gc.set_threshold(5_000, 2, 400)
 
 
 def raise_open_file_limit() -> None:

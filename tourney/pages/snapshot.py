@@ -136,6 +136,10 @@ class Snapshot:
         self.settled = settled
         self.stages = {pk: StageSnapshot(stage) for pk, stage in settled.items()}
 
+    @classmethod
+    def of(cls, event: Event) -> "Snapshot":
+        return cls(settle(replace(load_event(event), auto=False, in_step=not event.behind)))
+
     @cached_property
     def lines(self) -> list[Line]:
         """Of the whole event."""
@@ -185,8 +189,7 @@ class _Latest:
         version = (event.version, *(stage.seed for stage in event.stage_list))
         with self.lock:
             if self.kept is None or self.kept[0] != version:
-                record = replace(load_event(event), auto=False, in_step=not event.behind)
-                self.kept = version, Snapshot(settle(record))
+                self.kept = version, Snapshot.of(event)
             return self.kept[1]
 
 

@@ -16,6 +16,7 @@ from django.test import Client, override_settings
 
 from barpoint.core import live
 from barpoint.core.models import User
+from barpoint.site.serving import pace_garbage_collection
 
 Work = Callable[[], Any]
 
@@ -51,7 +52,7 @@ def nothing_hidden() -> Iterator[None]:
     logging.disable(logging.INFO)
     # As the server does once it has loaded.
     gc.freeze()
-    gc.set_threshold(10_000, 10, 50)
+    pace_garbage_collection()
     with (
         mock.patch.object(live, "REST_PER_RENDERING", 0),
         override_settings(PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"]),

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from barpoint.core.models import User
 from tourney.clubs import services as clubs
 from tourney.clubs.models import Member
-from tourney.models import Entrant, Pairing
+from tourney.models import Entrant, Event, Pairing
 from tourney.services import running, setup
 
 from .costs import Browser
@@ -73,6 +73,10 @@ class Field:
             self.pages["inviting"] = (desk, f"{path}desk/invite/")
         if kind == "league":
             self.pages["fixtures"] = (player, "/fixtures/")
+
+    @property
+    def current_event(self) -> Event:
+        return Event.objects.get(pk=self.event.pk)
 
     def _ready(self) -> Pairing:
         return self.event.pairings.filter(status=Pairing.Status.READY).latest("pk")

@@ -7,8 +7,15 @@ from django.test.utils import setup_databases, teardown_databases
 
 from barpoint.site import database_upkeep
 from barpoint.site.benchmarks import costs, fields
+from tourney.loading import load_event
+from tourney.models import Event
+from tourney.pages.snapshot import Line, Snapshot
 
 SMALL = 64
+
+
+def _standings(event: Event) -> list[Line]:
+    return [line for stage in Snapshot.of(event).stages.values() for line in stage.lines]
 
 
 class Command(BaseCommand):
@@ -33,8 +40,18 @@ class Command(BaseCommand):
                     for page in both[0].pages:
                         if any(words in page for words in options["only"] or [""]):
                             self.compare(kind, page, both, runs)
+                    self.compare_shared_work(kind, both, runs)
         finally:
             teardown_databases(throwaway, verbosity=0)
+
+    def compare_shared_work(self, kind: str, both: list[fields.Field], runs: int) -> None:
+        """What the first page after a result does for all the others."""
+        for name, work in ("reading the event", load_event), ("reading and ranking it", _standings):
+            small, large = (
+                costs.medians([costs.cost_of(partial(work, field.current_event)) for _ in range(runs)])
+                for field in both
+            )
+            self.stdout.write(f"{f'{kind}: {name}':<52}{costs.compared(small, large)}")
 
     def compare(self, kind: str, page: str, both: list[fields.Field], runs: int) -> None:
         """Whichever page comes first after a result works out the standings for all of them."""
