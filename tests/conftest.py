@@ -1,4 +1,3 @@
-import gc
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -33,7 +32,6 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     """As the server does once it has loaded, so that collections do not go through every test."""
-    gc.freeze()
     pace_garbage_collection()
 
 

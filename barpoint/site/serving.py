@@ -26,7 +26,9 @@ OPEN_FILES = (65_536, 10_240)
 
 
 def pace_garbage_collection() -> None:
-    """A collection stops every table, so the young ones are kept short and the full ones rare."""
+    """Once all is loaded. A collection stops every table: young ones are kept short, and full ones rare."""
+    gc.collect()
+    gc.freeze()  # A full one skips what start-up made.
     gc.set_threshold(5_000, 2, 400)
 
 

@@ -1,6 +1,5 @@
 """What one request costs on two sites or events, measured in turn so that both meet the same noise."""
 
-import gc
 import logging
 import statistics
 import time
@@ -50,8 +49,6 @@ def _checked(path: str, answer: Any) -> Any:
 def nothing_hidden() -> Iterator[None]:
     """No page is given the rendering of an earlier one, and hashing a password drowns nothing."""
     logging.disable(logging.INFO)
-    # As the server does once it has loaded.
-    gc.freeze()
     pace_garbage_collection()
     with (
         mock.patch.object(live, "REST_PER_RENDERING", 0),

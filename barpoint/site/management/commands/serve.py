@@ -29,7 +29,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
         with serving.stopping_quietly(), nullcontext() if settings.REDIS_URL else serving.sole_use_of_data():
             serving.raise_open_file_limit()
-            serving.pace_garbage_collection()
+            gc.set_threshold(10_000, 10, 50)  # Migrations make many objects.
             try:
                 check_weights()
             except WeightsError as error:
@@ -88,6 +88,5 @@ class Command(BaseCommand):
         config.load()
         # A thread that returns from the database should not wait 5 ms for the GIL after every query.
         sys.setswitchinterval(0.0002)
-        gc.collect()
-        gc.freeze()  # A full collection stops every table, so it skips what start-up made.
+        serving.pace_garbage_collection()
         uvicorn.Server(config).run([listener])
