@@ -21,7 +21,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import Resolver404, resolve
 from django.utils.log import log_response
 
-from .backlog import COMMANDS, PAGES, giving_way, waiting_since
+from .backlog import COMMANDS, ELSEWHERE, PAGES, giving_way, waiting_since
 from .errors import Busy
 from .refusals import try_later
 from .timekeeping import now
@@ -212,7 +212,7 @@ class GiveWayMiddleware:
             case Work.HEALTH | Work.PLAY:
                 return self.get_response(request)
             case Work.EXPORT:
-                pauses = giving_way(COMMANDS, PAGES, seconds=15)
+                pauses = giving_way(COMMANDS, ELSEWHERE, PAGES, seconds=15)
             case Work.READ:
                 return self._read(request)
             case _:
@@ -223,7 +223,7 @@ class GiveWayMiddleware:
     def _read(self, request: HttpRequest) -> HttpResponseBase:
         """The dearer that pages have been, the longer they pause, so that their share stays the same."""
         started = time.thread_time()
-        with giving_way(COMMANDS, seconds=min(self._cpu_a_read * READ_THREADS / READS_SHARE, 8)):
+        with giving_way(COMMANDS, ELSEWHERE, seconds=min(self._cpu_a_read * READ_THREADS / READS_SHARE, 8)):
             response = self.get_response(request)
         self._cpu_a_read += (time.thread_time() - started - self._cpu_a_read) / 4
         return response

@@ -8,7 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any, cast
 
@@ -23,6 +23,7 @@ REPORTS = "barpoint:heard-until"
 REPORT_SECONDS = 0.2
 REPORT_LIFE_SECONDS = 10
 """As long as a silent web process is taken to be alive."""
+QUEUEING = timedelta(seconds=0.1)
 TICK = timedelta(seconds=0.1)
 
 _ticks: deque[datetime] = deque(maxlen=2)
@@ -73,7 +74,11 @@ class Backlog:
 
 COMMANDS = Backlog()
 """Whatever a socket asks for, and plays that come over REST."""
+ELSEWHERE = Backlog()
+"""Holds work while commands queue in any process of a cluster: they share a database, and often cores."""
 PAGES = Backlog()
+
+_queue_elsewhere = ExitStack()
 
 
 def waiting_since() -> datetime:
@@ -86,20 +91,29 @@ def heard_until() -> datetime:
     moments = [waiting_since()]
     if settings.REDIS_URL:
         with suppress(RedisError):  # That is an outage, and is credited as one.
-            moments += _reported()
+            moments += (heard for heard, _ in _reports())
     return min(moments)
 
 
 def report(process: str) -> None:
     """A cluster's web processes call this every `REPORT_SECONDS`."""
-    redis_client().hset(REPORTS, process, f"{waiting_since().timestamp()} {now().timestamp()}")
+    queueing = False
+    try:
+        redis_client().hset(REPORTS, process, f"{waiting_since().timestamp()} {now().timestamp()}")
+        queueing = any(reported - heard > QUEUEING for heard, reported in _reports())
+    finally:
+        if not queueing:
+            _queue_elsewhere.close()
+        elif not ELSEWHERE.oldest:
+            _queue_elsewhere.enter_context(ELSEWHERE.waiting())
 
 
-def _reported() -> Iterator[datetime]:
+def _reports() -> Iterator[tuple[datetime, datetime]]:
+    """How far each living process has heard, and when it said so."""
     for process, text in cast(dict[str, str], redis_client().hgetall(REPORTS)).items():
         heard, reported = map(float, text.split())
         if now().timestamp() - reported < REPORT_LIFE_SECONDS:
-            yield from_seconds(heard)
+            yield from_seconds(heard), from_seconds(reported)
         else:
             redis_client().hdel(REPORTS, process)
 

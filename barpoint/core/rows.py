@@ -10,6 +10,9 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
+ROWS_A_STATEMENT = 100
+"""SQLite may take no more than 999 values."""
+
 Row = TypeVar("Row", bound=models.Model)
 Converters = dict[int, tuple[list[Callable[..., Any]], Any]]
 
@@ -47,17 +50,18 @@ def update(row: models.Model, attnames: Collection[str]) -> None:
 
 def insert(rows: Sequence[models.Model]) -> None:
     """The rows are not given their ids."""
-    if rows:
-        fields = [field for field in rows[0]._meta.concrete_fields if not field.primary_key]
+    for start in range(0, len(rows), ROWS_A_STATEMENT):
+        some, options = rows[start : start + ROWS_A_STATEMENT], rows[0]._meta
+        fields = [field for field in options.concrete_fields if not field.primary_key]
         columns = ", ".join(f'"{field.column}"' for field in fields)
-        blanks = ", ".join(["%s"] * len(fields))
-        _execute(f'INSERT INTO "{rows[0]._meta.db_table}" ({columns}) VALUES ({blanks})', rows, fields)
+        blanks = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(some))
+        _execute(f'INSERT INTO "{options.db_table}" ({columns}) VALUES {blanks}', some, fields)
 
 
 def _execute(sql: str, rows: Sequence[models.Model], fields: Sequence["models.Field[Any, Any]"]) -> None:
     database = connections[DEFAULT_DB_ALIAS]
+    values = [
+        field.get_db_prep_save(getattr(row, field.attname), database) for row in rows for field in fields
+    ]
     with database.cursor() as cursor:
-        for row in rows:
-            cursor.execute(
-                sql, [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
-            )
+        cursor.execute(sql, values)

@@ -167,6 +167,19 @@ def test_time_is_heard_only_up_to_the_oldest_command_that_waits(clock):
     asyncio.run(story())
 
 
+def test_pages_give_way_while_commands_queue_in_another_process(redis, clock):
+    with COMMANDS.waiting():
+        backlog.report("busy")
+        assert backlog.ELSEWHERE.oldest is None
+        clock.now += timedelta(seconds=1)
+        backlog.report("busy")
+    backlog.report("idle")
+    assert backlog.ELSEWHERE.oldest is not None
+    clock.now += timedelta(seconds=backlog.REPORT_LIFE_SECONDS)  # It has died.
+    backlog.report("idle")
+    assert backlog.ELSEWHERE.oldest is None
+
+
 def test_pages_are_compressed_for_whoever_can_read_that(client, db):
     plain, packed = client.get("/rules/"), client.get("/rules/", headers={"Accept-Encoding": "gzip, br"})
     assert packed["Content-Encoding"] == "gzip" and len(packed.content) < len(plain.content) / 2
