@@ -143,6 +143,7 @@ if "sqlite" in _database["ENGINE"]:
 else:
     _database["CONN_HEALTH_CHECKS"] = True
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    _database["OPTIONS"].setdefault("prepare_threshold", 2)  # Only `rows.prepared_cursor` is affected.
     # Celery closes a pool around each task, so only web processes have one.
     if sys.argv[1:2] == ["serve"]:
         # One for each thread that can use one. Three web processes and the workers fit in PostgreSQL's 100.

@@ -8,13 +8,24 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
+import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.backends.utils import CursorWrapper
 
 ROWS_A_STATEMENT = 100
 """SQLite may take no more than 999 values."""
 
 Row = TypeVar("Row", bound=models.Model)
 Converters = dict[int, tuple[list[Callable[..., Any]], Any]]
+
+
+def prepared_cursor() -> CursorWrapper:
+    """PostgreSQL plans once what is often run on it. Django's own cursor sends each statement as new text."""
+    database = connections[DEFAULT_DB_ALIAS]
+    wrapper = database.cursor()
+    if database.vendor == "postgresql":
+        wrapper.cursor = psycopg.Cursor(database.connection)
+    return wrapper
 
 
 @cache
@@ -30,7 +41,7 @@ def fetch(model: type[Row], pk: int, *, lock: bool = False) -> Row | None:
         return None
     database = connections[DEFAULT_DB_ALIAS]
     sql, converters = _select(model, lock)
-    with database.cursor() as cursor:
+    with prepared_cursor() as cursor:
         cursor.execute(sql, [pk])
         found = cursor.fetchone()
     if found is None:
@@ -63,5 +74,5 @@ def _execute(sql: str, rows: Sequence[models.Model], fields: Sequence["models.Fi
     values = [
         field.get_db_prep_save(getattr(row, field.attname), database) for row in rows for field in fields
     ]
-    with database.cursor() as cursor:
+    with prepared_cursor() as cursor:
         cursor.execute(sql, values)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db import connection
 
+from ..rows import prepared_cursor
 from ..timekeeping import now
 
 BATCH = 500
@@ -27,7 +28,7 @@ def ended(logins: Collection[Login]) -> set[Login]:
     """Those that logging out, a new password, a revoked token or a suspension has ended, in any process."""
     stored, waiting = set(), list(logins)
     moment = connection.ops.adapt_datetimefield_value(now())
-    with connection.cursor() as cursor:
+    with prepared_cursor() as cursor:
         for start in range(0, len(waiting), BATCH):
             user_ids, _, keys = zip(*waiting[start : start + BATCH], strict=True)
             query = STILL_STORED.format(each=", ".join(["%s"] * len(keys)))
