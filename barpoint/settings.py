@@ -160,7 +160,7 @@ CACHES = {
 }
 CHANNEL_LAYERS = {
     # The publish/subscribe layer has no shared capacity to run out of, and outlives a Redis restart.
-    "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    "default": {"BACKEND": "barpoint.core.redis_layer.RedisLayer", "CONFIG": {"hosts": [REDIS_URL]}}
     if REDIS_URL
     else {"BACKEND": "barpoint.core.layers.MemoryLayer"}
 }

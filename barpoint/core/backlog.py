@@ -25,7 +25,26 @@ REPORT_LIFE_SECONDS = 10
 """As long as a silent web process is taken to be alive."""
 QUEUEING = timedelta(seconds=0.1)
 TICK = timedelta(seconds=0.1)
+LAG_LIFE_SECONDS = 1
 
+
+class Lag:
+    """How long broadcasts have lately taken to reach this process's sockets, if they are queueing."""
+
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+        self._clock, self._seconds, self._until = clock, 0.0, 0.0
+
+    def note(self, published_at: float) -> None:
+        seconds = self._clock() - published_at
+        if seconds > max(QUEUEING, self.longest).total_seconds():
+            self._seconds, self._until = seconds, self._clock() + LAG_LIFE_SECONDS
+
+    @property
+    def longest(self) -> timedelta:
+        return timedelta(seconds=self._seconds if self._clock() < self._until else 0)
+
+
+BROADCASTS = Lag()
 _ticks: deque[datetime] = deque(maxlen=2)
 
 
@@ -37,9 +56,10 @@ async def tick() -> None:
 def unread_since() -> datetime:
     """Now, unless the event loop is held up: what reaches a socket then has arrived, though unseen.
 
-    It goes by the tick before last, since a loop that has just woken has not yet read its sockets.
+    It goes by the tick before last, since a loop that has just woken has not yet read its sockets. A player
+    who hears of their turn late answers late, so the broadcasts' lag is taken off too.
     """
-    return min(now(), _ticks[0] + 2 * TICK) if _ticks else now()
+    return (min(now(), _ticks[0] + 2 * TICK) if _ticks else now()) - BROADCASTS.longest
 
 
 class Backlog:
@@ -64,7 +84,7 @@ class Backlog:
     @property
     def oldest(self) -> datetime | None:
         with self._changed:
-            return next(iter(self._arrivals.values()), None)
+            return min(self._arrivals.values(), default=None)
 
     def wait_until_empty(self, seconds: float) -> None:
         with self._changed:
@@ -83,7 +103,7 @@ _queue_elsewhere = ExitStack()
 
 def waiting_since() -> datetime:
     """When the oldest command in this process arrived, even if it is running; now, if there is none."""
-    return COMMANDS.oldest or unread_since()
+    return min(filter(None, (COMMANDS.oldest, unread_since())))
 
 
 def heard_until() -> datetime:

@@ -24,8 +24,10 @@ class MemoryLayer(BaseChannelLayer):
         super().__init__(**config)
         self._queues: dict[str, asyncio.Queue[Message]] = {}
         self._groups: dict[str, set[str]] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
 
     async def new_channel(self, prefix: str = "specific") -> str:
+        self._loop = asyncio.get_running_loop()
         channel = f"{prefix}.memory!{uuid.uuid4().hex}"
         self._queues[channel] = asyncio.Queue(self.capacity)
         return channel
@@ -54,6 +56,15 @@ class MemoryLayer(BaseChannelLayer):
             self._groups.pop(group, None)
 
     async def group_send(self, group: str, message: Message) -> None:
+        self._deliver(group, message)
+
+    def post(self, group: str, message: Message) -> None:
+        """`group_send` from any thread, without waiting."""
+        if self._loop:
+            with suppress(RuntimeError):  # The server has stopped.
+                self._loop.call_soon_threadsafe(self._deliver, group, message)
+
+    def _deliver(self, group: str, message: Message) -> None:
         for channel in self._groups.get(group, ()):
-            with suppress(ChannelFull):
-                await self.send(channel, message)
+            with suppress(KeyError, asyncio.QueueFull):
+                self._queues[channel].put_nowait(message)

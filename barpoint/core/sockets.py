@@ -19,6 +19,7 @@ from django.http.request import split_domain_port, validate_host
 
 from .accounts.logins import Login, ended
 from .accounts.services import token_digest, user_for_token
+from .backlog import BROADCASTS
 from .errors import Forbidden, Refusal, TooLarge, TooMany, Unavailable
 from .limits import MAX_MESSAGE_BYTES
 from .models import User
@@ -156,7 +157,8 @@ class Socket(AsyncWebsocketConsumer):
         self._joined.append(group)
         await layer().group_add(group, self.channel_name)
 
-    async def relay(self, event: dict[str, str]) -> None:
+    async def relay(self, event: dict[str, Any]) -> None:
+        BROADCASTS.note(event["at"])
         await self.send_text(event["text"])
 
     async def send_text(self, text: str) -> None:

@@ -12,7 +12,6 @@ from django.conf import settings
 
 from barpoint.core import backlog, deadlines, uptime
 from barpoint.core.models import WebProcess
-from barpoint.core.publish import publish_on_running_loop
 from barpoint.core.sockets import Socket
 from barpoint.core.threads import Lane
 from bots import thinking
@@ -42,7 +41,6 @@ _beats, _chores, _timers = Lane("heartbeat", 1), Lane("housekeeping", 2), Lane("
 
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
-    publish_on_running_loop()
     jobs: list[tuple[float, Callable[[], Awaitable[None]]]] = [
         (backlog.TICK.total_seconds(), backlog.tick),
         (BEAT_SECONDS, _beat),

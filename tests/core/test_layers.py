@@ -1,7 +1,11 @@
 import asyncio
 import time
 
+import pytest
+
 from barpoint.core.layers import MemoryLayer
+from barpoint.core.redis_client import redis_client
+from barpoint.core.redis_layer import RedisLayer
 
 
 def test_a_tab_that_has_been_open_for_days_still_hears_its_group(monkeypatch):
@@ -32,3 +36,22 @@ def test_a_full_or_departed_member_does_not_stop_a_broadcast():
         return await layer.receive(reading), set(layer._queues) == {full, reading}
 
     assert asyncio.run(broadcast()) == ({"type": "call"}, True)
+
+
+@pytest.mark.parametrize("kind", ["memory", "redis"])
+def test_what_threads_post_reaches_its_group_in_order(kind, request, settings):
+    if kind == "redis":
+        request.getfixturevalue("redis")
+
+    async def listen():
+        layer = RedisLayer(hosts=[settings.REDIS_URL]) if kind == "redis" else MemoryLayer()
+        channel = await layer.new_channel()
+        await layer.group_add("table", channel)
+        while kind == "redis" and len(redis_client().pubsub_channels()) < 2:
+            await asyncio.sleep(0)
+        await asyncio.to_thread(
+            lambda: [layer.post(group, {"n": n}) for n in range(50) for group in ("other", "table")]
+        )
+        return [(await layer.receive(channel))["n"] for _ in range(50)]
+
+    assert asyncio.run(asyncio.wait_for(listen(), 60)) == list(range(50))

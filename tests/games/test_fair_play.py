@@ -203,6 +203,19 @@ class TestTheServersDelay:
                 pass
             assert len(timeouts(table)) == expected
 
+    def test_nor_is_the_time_that_news_of_the_turn_took(self, casual, clock, monkeypatch):
+        lag = backlog.Lag(lambda: clock.now.timestamp())
+        monkeypatch.setattr(backlog, "BROADCASTS", lag)
+        table = casual()
+        for silence, expected in (0, 0), (backlog.LAG_LIFE_SECONDS, 1):
+            clock.now += timedelta(seconds=62)
+            lag.note(clock.now.timestamp() - 5)
+            clock.now += timedelta(seconds=silence)
+            with locked_table(table.id):
+                pass
+            assert len(timeouts(table)) == expected
+            table.move()
+
     def test_a_play_that_came_late_is_not_taken(self, casual, clock):
         table = casual()
         clock.now += timedelta(seconds=61)

@@ -87,6 +87,7 @@ class Command(BaseCommand):
         )
         config.load()
         # A thread that returns from the database should not wait 5 ms for the GIL after every query.
-        sys.setswitchinterval(0.0002)
+        # A cluster carries out commands on several threads, and under overload the shortest turns thrash.
+        sys.setswitchinterval(0.002 if settings.REDIS_URL else 0.0002)
         serving.pace_garbage_collection()
         uvicorn.Server(config).run([listener])
