@@ -29,7 +29,7 @@ def _actions_wait_for_forms(monkeypatch):
         def act(locator, *arguments, **options):
             action(locator, *arguments, **options)
             if not options.get("no_wait_after"):
-                locator.page.locator("form[aria-busy]").first.wait_for(state="detached")
+                locator.page.locator("html[data-sending]").wait_for(state="detached")
                 locator.page.wait_for_load_state()
 
         return act

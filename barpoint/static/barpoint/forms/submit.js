@@ -30,13 +30,18 @@ export function sendFormsByScript() {
 function setBusy(form, content) {
   sending.set(form, content);
   form.setAttribute("aria-busy", "true");
+  markPage();
 }
 
 function setFree(form, content) {
   if (sending.get(form) !== content) return;
   sending.delete(form);
   form.removeAttribute("aria-busy");
+  markPage();
 }
+
+// A live update can take the form away before its answer arrives.
+const markPage = () => document.documentElement.toggleAttribute("data-sending", sending.size > 0);
 
 async function submit(form, submitter) {
   const submission = { action: actionOf(form, submitter), fields: fieldsOf(form, submitter), account: pageAccount() };
