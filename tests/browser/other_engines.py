@@ -71,6 +71,9 @@ class Window:
 
     def goto(self, path):
         self.driver.get(self.site + path)
+        # WebKit can apply autofocus after the load, and keys meant for another field would then go there.
+        settled = "() => [null, document.activeElement].includes(document.querySelector('[autofocus]'))"
+        self.until(lambda: self.evaluate(settled), "the page's autofocus")
 
     def evaluate(self, function, *arguments):
         return self.driver.execute_script(f"return ({function})(...arguments)", *arguments)
