@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from django.utils import timezone
 from hypothesis import settings as hypothesis
 from rest_framework.test import APIClient
@@ -12,6 +13,7 @@ from barpoint.core.models import User
 from barpoint.site.serving import pace_garbage_collection
 from games.services import tables
 from tests.support import PASSWORD
+from tests.support.migrated import copy_migrated_database
 from tests.support.server import Server
 from tests.support.tables import Driver
 
@@ -33,6 +35,18 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """As the server does once it has loaded, so that collections do not go through every test."""
     pace_garbage_collection()
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    return connection.vendor == "sqlite"
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings, django_db_keepdb):
+    """On SQLite the tests start from a copy of the migrated database, which Django is told to keep."""
+    if django_db_keepdb:
+        copy_migrated_database(connection.settings_dict["TEST"]["NAME"])
 
 
 @pytest.fixture(autouse=True)

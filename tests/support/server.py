@@ -1,29 +1,18 @@
 """The product as its users run it, with cheap password hashes and no pauses."""
 
-import shutil
 import sqlite3
 from contextlib import closing
-from functools import cache
 
-from django.conf import settings
-
-from barpoint.site.testing.processes import Embedded, manage, site_environment
+from barpoint.site.testing.processes import Embedded
 from tests.support import ROOT
-
-
-@cache
-def migrated_database():
-    """Made once, since migrating is most of a first start."""
-    folder = settings.DATA_DIR / "migrated"
-    manage(site_environment(folder), "migrate")
-    return folder / "data/barpoint.sqlite3"
+from tests.support.migrated import copy_migrated_database
 
 
 class Server(Embedded):
     def __init__(self, folder, *arguments, is_first_start=False, **environment):
         if not (is_first_start or (folder / "data").exists()):
             (folder / "data").mkdir(parents=True)
-            shutil.copy(migrated_database(), folder / "data")
+            copy_migrated_database(folder / "data/barpoint.sqlite3")
         defaults = {
             "DJANGO_SETTINGS_MODULE": "tests.settings",
             "PYTHONPATH": str(ROOT),
