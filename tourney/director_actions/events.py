@@ -17,6 +17,7 @@ from ..services import adjudication, entries, play_by_rulings, releases, rounds,
 from ..services.editing import OPEN
 from . import inputs, members
 from .action import Action, Preview
+from .roster_input import Roster
 from .stage_inputs import StageSettings
 
 USERNAME = inputs.text("username", 40)
@@ -63,7 +64,7 @@ ACTIONS = {
     "start": Action(
         "Start the event",
         running.start,
-        (members.WHO_CAME, inputs.Roster(required=False)),
+        (members.WHO_CAME, Roster(required=False)),
         preview=Preview.NEVER,
     ),
     "release": Action(
@@ -87,7 +88,7 @@ ACTIONS = {
     "call-start": Action("START", running.call_start, preview=Preview.NEVER),
     "call-stop": Action("STOP", running.call_stop, preview=Preview.NEVER),
     "roster": Action(
-        "Add players", entries.add_roster, (inputs.Roster(),), "One name a line.", has_own_route=True
+        "Add players", entries.add_roster, (Roster(),), "One name a line.", has_own_route=True
     ),
     "add-bots": Action(
         "Add computer players",

@@ -12,6 +12,7 @@ from ..regulars import to_tick
 from ..services import entries, invitations
 from . import inputs
 from .action import Action, Preview
+from .roster_input import Roster
 
 
 class TickList(forms.TypedMultipleChoiceField):
@@ -56,7 +57,7 @@ ACTIONS = {
     "add-members": Action(
         "Add members",
         entries.add_members,
-        (WHO_CAME, inputs.Roster(required=False)),
+        (WHO_CAME, Roster(required=False)),
         "Tick whoever plays.",
         preview=Preview.NEVER,
     ),

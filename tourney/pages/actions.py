@@ -13,14 +13,14 @@ from barpoint.core.errors import NotFound, Refusal
 from ..director_actions import ACTIONS, Action, Subject, event_of
 from ..director_actions.action import Preview
 from ..director_actions.forms import InputForm
-from ..director_actions.inputs import Roster
+from ..director_actions.roster_input import Roster
 from ..models import Call, Entrant, Event, Pairing, Stage
-from ..roster import is_plain_list
 from ..services import previews, reports
 from ..services.editing import check_director
 from . import roster
 from .cards import lone_card
 from .feedback import message_for
+from .roster_gate import must_be_read_first
 from .window import PLAYERS
 
 SUBJECTS: dict[str, Any] = {
@@ -41,7 +41,7 @@ def act(request: HttpRequest, kind: str, pk: int, key: str) -> HttpResponse:
         raise NotFound("A director has no such action.")
     is_search = "search" in request.POST
     takes_roster = any(isinstance(each, Roster) for each in action.inputs)
-    if takes_roster and not is_search and _must_be_read_first(request):
+    if takes_roster and not is_search and must_be_read_first(request):
         return roster.preview(request, event.pk)
     posted = (request.POST, request.FILES) if request.method == "POST" and not is_search else ()
     form = InputForm(*posted, inputs=action.inputs, subject=subject, initial=request.GET.dict())
@@ -68,14 +68,6 @@ def act(request: HttpRequest, kind: str, pk: int, key: str) -> HttpResponse:
     if isinstance(subject, Pairing):
         context |= {"card": lone_card(subject), "reports": reports.reports_on(subject)}
     return render(request, "tourney/action.html", context, status=status)
-
-
-def _must_be_read_first(request: HttpRequest) -> bool:
-    """Anything but a plain list of names is shown as it was read, before anybody is added."""
-    is_plain = not request.FILES and (
-        not (names := request.POST.get("names", "")).strip() or is_plain_list(names)
-    )
-    return not is_plain and "previewed" not in request.POST
 
 
 def _attempt(
