@@ -11,6 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from barpoint.core.errors import Refusal
+
+from ..director_actions import roster_input
+from ..director_actions.inputs import Input
 from ..roster import (
     ENTRANT_DETAILS,
     HEADER_ROWS,
@@ -23,6 +27,7 @@ from ..roster import (
     Roster,
     RosterError,
     as_csv,
+    is_plain_list,
     name_key,
     tidy,
     unpack,
@@ -35,7 +40,7 @@ NAME_PARTS = {"name": "Name, or first name", "name_2": "Followed by", "name_3": 
 
 
 @login_required
-def preview(request: HttpRequest, pk: int) -> HttpResponse:
+def preview(request: HttpRequest, pk: int, refusal: str = "") -> HttpResponse:
     event = directed_event(request, pk)
     context = {
         "event": event,
@@ -45,8 +50,22 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         "ticked": (ticked := request.POST.getlist("members")),
         "ticks": len(ticked),
         **preview_context(request, listed=event.entrants.values_list("name", flat=True)),
+        "refusal": refusal,
     }
-    return render(request, "tourney/roster.html", context)
+    return render(request, "tourney/roster.html", context, status=Refusal.status if refusal else 200)
+
+
+def must_be_read_first(request: HttpRequest, inputs: Iterable[Input]) -> bool:
+    """Anything but a plain list of names is shown as it was read, before anybody is added."""
+    if was_previewed(request) or not any(isinstance(each, roster_input.Roster) for each in inputs):
+        return False
+    names = request.POST.get("names", "")
+    return bool(request.FILES or (names.strip() and not is_plain_list(names)))
+
+
+def was_previewed(request: HttpRequest) -> bool:
+    """Then a refusal belongs on this page: the action's own form would show the names as CSV."""
+    return "previewed" in request.POST
 
 
 def preview_context(
