@@ -12,6 +12,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from . import datadir
+from .core.configuration.mail_server import MailServer
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -43,11 +44,12 @@ if PUBLIC_URL:
 if PUBLIC_URL.startswith("https://"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
-    SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 else:
     # Browsers ignore this header over plain HTTP, and complain of it.
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+# Sent over HTTPS only, and for this host alone: a club's other sites are not ours to bind.
+SECURE_HSTS_SECONDS = 365 * 24 * 3600
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Apps.
 
@@ -65,6 +67,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "rest_framework",
     "barpoint.core",
+    "barpoint.core.configuration",
     "barpoint.core.submissions",
     "games",
     "bots",
@@ -87,6 +90,7 @@ MIDDLEWARE = [
     "barpoint.core.admission.AdmissionMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "barpoint.core.middleware.GuardMiddleware",
+    "barpoint.core.configuration.middleware.SecureCookiesMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -196,16 +200,15 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
 AXES_SENSITIVE_PARAMETERS = ["username"]  # It may be a password in the wrong box.
-SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
-if SENDS_MAIL:
-    # django-environ takes smtps for STARTTLS. It means TLS throughout, except on STARTTLS's own ports.
-    _mail = urlsplit(env.str("EMAIL_URL"))
-    vars().update(env.email_url("EMAIL_URL"))
-    if _mail.scheme == "smtps" and _mail.port not in (25, 587):
-        EMAIL_USE_TLS, EMAIL_USE_SSL = False, True
-    EMAIL_PORT = _mail.port or {"smtps": 465, "smtp+ssl": 465, "smtp+tls": 587}.get(_mail.scheme, 25)
-    EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("BARPOINT_MAIL_FROM", "") or "barpoint@localhost"
+
+# Mail and notices.
+
+# These two and PUBLIC_URL override the Site page. Read them through `configuration.current.current_site`.
+MAIL_SERVER = MailServer.from_url(env.str("EMAIL_URL")) if env.str("EMAIL_URL", "") else None
+MAIL_FROM: str = env.str("BARPOINT_MAIL_FROM", "")
+EMAIL_BACKEND = "barpoint.core.configuration.mail.Backend"
+SENDS_MAIL = MAIL_SERVER is not None
+DEFAULT_FROM_EMAIL = MAIL_FROM or "barpoint@localhost"
 # Names, addresses and networks that webhooks and Web Push may reach, though they are not public HTTPS.
 ALLOWED_RECEIVERS: list[str] = [entry.strip() for entry in env.list("BARPOINT_ALLOWED_RECEIVERS", default=[])]
 

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 import yaml
+from django.core.exceptions import ImproperlyConfigured
 
 from barpoint.core.admission import gates
 from barpoint.core.threads import CONNECTIONS, RENDERING, SOCKETS
@@ -32,12 +33,28 @@ def settings_with(monkeypatch):
         ("smtps://mail.example:587", 587, ["TLS"]),
         ("smtp+tls://mail.example", 587, ["TLS"]),
         ("smtp://mail.example", 25, []),
+        ("smtp://ann:secret@mail.example", 25, ["TLS"]),
+        ("smtp://ann:secret@mail.example:465", 465, ["SSL"]),
     ],
 )
 def test_mail_is_secured_as_its_address_says(settings_with, url, port, security):
-    found = settings_with(EMAIL_URL=url)
-    assert found["EMAIL_PORT"] == port
-    assert [kind for kind in ("SSL", "TLS") if found.get(f"EMAIL_USE_{kind}")] == security
+    server = settings_with(EMAIL_URL=url)["MAIL_SERVER"]
+    assert server.port == port
+    assert ["SSL"] * server.uses_tls_throughout + ["TLS"] * server.needs_starttls == security
+
+
+@pytest.mark.parametrize("written", ["a/b#c?d:e@f[g+", "a%2Fb%23c%3Fd%3Ae%40f%5Bg%2B"])
+def test_a_mail_password_may_hold_any_character(settings_with, written):
+    server = settings_with(EMAIL_URL=f"smtps://ann@club.example:{written}@mail.example")["MAIL_SERVER"]
+    assert (server.username, server.password) == ("ann@club.example", "a/b#c?d:e@f[g+")
+    assert server.host == "mail.example"
+
+
+@pytest.mark.parametrize("url", ["smtps://ann:hunter/2", "ann:hunter@mail.example", "smtp://ann:hunter@"])
+def test_a_bad_mail_address_is_refused_without_its_password(settings_with, url):
+    with pytest.raises(ImproperlyConfigured, match="EMAIL_URL is written like") as refused:
+        settings_with(EMAIL_URL=url)
+    assert "hunter" not in str(refused.value) and refused.value.__context__ is None
 
 
 def test_three_web_processes_and_the_workers_fit_in_postgresql_as_it_comes(settings_with):
@@ -73,7 +90,7 @@ def test_every_documented_setting_reaches_the_containers_and_may_be_left_out(set
         "DEBUG",
         "LOGGING",
         "ALLOWED_HOSTS",
-        "SENDS_MAIL",
+        "MAIL_SERVER",
         "PUBLIC_URL",
     ):
         assert composed[name] == plain[name]

@@ -2,12 +2,14 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
-from django.conf import settings
 from django.http import HttpRequest
+
+from barpoint.core.configuration.current import current_site
 
 
 def full_address(request: HttpRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    address = current_site().address
+    return address + path if address else request.build_absolute_uri(path)
 
 
 def is_local_only(request: HttpRequest) -> bool:

@@ -1,0 +1,1 @@
+"""What the admin sets on the Site page, and the environment may override. `current.py` is the way in."""
