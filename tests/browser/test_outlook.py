@@ -43,7 +43,7 @@ def test_an_embedded_bracket_is_live_in_another_site_where_no_other_page_shows(v
         refusals = []
         page.on("console", lambda said: "frame-ancestors" in said.text and refusals.append(said.text))
         # The server's other name makes it another site.
-        page.goto(f"{server.url.replace('127.0.0.1', 'localhost')}/static/barpoint/manifest.json")
+        page.goto(f"{server.url.replace('127.0.0.1', 'localhost')}/manifest.json")
         page.set_content(f'{line}<iframe src="{server.url}{night.page}"></iframe>')
         bracket = page.frame_locator("iframe").first
         expect(bracket.get_by_text("Cyd").locator("visible=true")).to_have_count(1)

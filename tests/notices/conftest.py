@@ -1,11 +1,17 @@
 import pytest
 
+from barpoint.core.configuration import mail_server as configured
 from tests.notices.receivers import MailServer, Phone, Receiver
 from tests.tourney.club import Club
-from tourney.notices import kinds, subscriptions
+from tourney.notices import attempts, kinds, subscriptions
 from tourney.notices.people import notices_of
 
 VISIT = subscriptions.Visit("https://club.example.org", True, "127.0.0.1")
+
+
+@pytest.fixture(autouse=True)
+def _exact_waits(monkeypatch):
+    monkeypatch.setattr(attempts, "JITTER", 0)
 
 
 @pytest.fixture
@@ -23,8 +29,8 @@ def receiver(settings):
 @pytest.fixture
 def mail_server(settings):
     with MailServer() as server:
-        settings.SENDS_MAIL, settings.EMAIL_BACKEND = True, "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        settings.EMAIL_BACKEND = "barpoint.core.configuration.mail.Backend"
+        settings.MAIL_SERVER = configured.MailServer("127.0.0.1", server.port)
         yield server
 
 

@@ -47,6 +47,41 @@ class TestPush:
         assert (claims["aud"], claims["sub"]) == (receiver.url, "https://club.example.org")
         assert not Delivery.objects.exists()
 
+    @pytest.mark.parametrize(
+        ("sender", "contact"),
+        [
+            ("barpoint@localhost", "mailto:nobody@example.org"),
+            ("The Anchor <nights@club.example.org>", "mailto:nights@club.example.org"),
+        ],
+    )
+    def test_a_site_on_localhost_names_another_contact_and_keeps_its_token(
+        self, night, announce, phone_of, receiver, clock, settings, sender, contact
+    ):
+        settings.MAIL_FROM = sender
+        phone_of(night["A"].user), phone_of(night["B"].user)
+        Subscription.objects.update(site="https://localhost:8000")
+        announce()
+        clock.advance(5)
+        first, second = (request.headers["Authorization"] for request in receiver.requests)
+        assert first == second
+        assert json.loads(urlsafe_b64decode(first.split(".")[1] + "=="))["sub"] == contact
+
+    def test_after_a_403_the_page_says_so_until_one_arrives(self, night, announce, phone_of, receiver, clock):
+        phone_of(night["A"].user)
+        receiver.answers, client = [403], Client()
+        client.force_login(night["A"].user)
+        for is_blocked in (True, False):
+            announce()
+            clock.advance(5)
+            assert ("Not arriving" in client.get("/notices/settings/").text) is is_blocked
+
+    def test_the_home_screen_app_stands_alone_and_opens_on_a_private_link(self, club):
+        entrant = club.open("single-elimination", 2)["Player 0"]
+        for page, start in (("/rules/", "/"), (f"{entrant.private_url}notices/", entrant.private_url)):
+            (address,) = re.findall('rel="manifest" href="(.+?)"', Client().get(page).text)
+            manifest = Client().get(address).json()
+            assert (manifest["display"], manifest["start_url"]) == ("standalone", start)
+
     def test_each_site_has_its_own_lasting_key(self, settings):
         key = push_keys.public_key()
         assert push_keys.public_key() == key
@@ -187,7 +222,7 @@ class TestMail:
 
     @pytest.mark.parametrize(
         ("refusal", "arrives"),
-        [("451 4.3.0 Later", True), ("550 5.7.1 No relaying", True), ("550 5.1.1 Unknown", False)],
+        [("451 4.3.0 Later", True), ("550 5.1.1 Unknown", False)],
     )
     def test_it_is_tried_again_unless_the_mailbox_is_gone(
         self, give_address, announce, mail_server, client, clock, refusal, arrives

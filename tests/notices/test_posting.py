@@ -72,3 +72,15 @@ def test_https_needs_a_certificate_that_is_trusted(receiver, tmp_path, monkeypat
         monkeypatch.setenv("SSL_CERT_FILE", str(file))
         monkeypatch.setattr(posting, "_trust", posting._trust.__wrapped__)
         assert post(secure.url) == (Verdict.DELIVERED, "attempt.answered")
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"),
+    [
+        ("/a%2fb/%7E?signature=x%2By%3d&to=%2f", "/a%2fb/%7E?signature=x%2By%3d&to=%2f"),
+        ("/Köln?über=1#part", "/K%C3%B6ln?%C3%BCber=1"),
+    ],
+)
+def test_an_address_is_sent_as_it_was_written(receiver, written, sent):
+    post(receiver.url + written)
+    assert [request.path for request in receiver.requests] == [sent]

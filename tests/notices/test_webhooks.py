@@ -1,11 +1,12 @@
 import json
+from datetime import timedelta
 
 import pytest
 
 from barpoint.core.errors import Conflict
 from tourney.clubs.models import Club, Member, Staff
 from tourney.clubs.signals import anonymised
-from tourney.notices import upkeep
+from tourney.notices import attempts, upkeep
 from tourney.notices.models import Notice, Webhook, WebhookDelivery
 from tourney.notices.webhooks import messages, services
 from tourney.services import adjudication, entries, play_by_rulings, running
@@ -163,3 +164,72 @@ def test_a_member_who_is_made_anonymous_leaves_no_name(club, home, hook, pacing)
     anonymised.send(Member, member=home.members.get(name="Zebedee"), user=None, erase=erase)
     stored = json.dumps([row.data for row in [*Notice.objects.all(), *WebhookDelivery.objects.all()]])
     assert "Zebedee" not in stored and "Anonymous" in stored
+
+
+@pytest.mark.parametrize(("answers", "waits"), [([400], []), ([500] * 3, [30, 60])])
+def test_a_message_that_the_receiver_cannot_take_holds_up_no_other(
+    club, home, hook, receiver, clock, answers, waits
+):
+    hook()
+    receiver.answers = answers
+    club.start("single-elimination", "AB", club=home).results("A>B")
+    for wait in (0, *waits):
+        clock.advance(wait)
+    assert statuses() == ["pending", "delivered", "delivered", "delivered"]
+    clock.advance(120)
+    assert set(statuses()) == {"delivered"}
+
+
+def test_what_failed_together_is_not_tried_again_together(club, home, hook, receiver, clock, monkeypatch):
+    monkeypatch.setattr(attempts, "JITTER", 0.25)
+    hook(), hook()
+    receiver.answers = [503, 503]
+    club.open("single-elimination", club=home)
+    clock.advance()
+    waits = {(row.due_at - clock.now).total_seconds() for row in WebhookDelivery.objects.all()}
+    assert len(waits) == 2 and all(30 <= wait <= 37.5 for wait in waits)
+
+
+def test_staff_are_told_once_of_a_lasting_failure_and_again_if_it_is_gone(
+    club, home, hook, receiver, clock, told
+):
+    webhook, receiver.answers = hook(), [503] * 4
+    club.open("single-elimination", club=home)
+    clock.advance()
+    clock.advance(3000)
+    assert told(club.director) == []
+    clock.advance(600)
+    clock.advance(600)
+    assert told(club.director) == ["Messages to 127.0.0.1 are not arriving. The webhook's page says why."]
+    clock.advance(600)
+    webhook.refresh_from_db()
+    assert not webhook.failing
+    receiver.answers = [410]
+    club.open("single-elimination", club=home)
+    clock.advance()
+    assert "is turned off" in told(club.director)[1]
+
+
+def test_the_old_secret_signs_for_a_day_more(club, home, hook, receiver, clock):
+    webhook = hook()
+    services.renew_secret(webhook=webhook, by=club.director)
+    new = services.renew_secret(webhook=webhook, by=club.director).secret  # Pressed twice.
+    for wait, secrets in ((timedelta(hours=23), [new, webhook.secret]), (timedelta(hours=1), [new])):
+        clock.now += wait
+        services.send_test(webhook=webhook, by=club.director)
+        clock.advance()
+        _, headers, body = receiver.requests[-1]
+        signed = (headers["webhook-id"], int(headers["webhook-timestamp"]), body)
+        assert headers["webhook-signature"].split() == [messages.signature(s, *signed) for s in secrets]
+
+
+def test_discord_is_asked_to_confirm_and_its_rate_limit_is_kept(club, home, hook, receiver, clock):
+    services.change(webhook=hook("discord"), by=club.director, url=f"{receiver.url}/hook?thread_id=7")
+    spent = {"X_RateLimit_Remaining": "0", "X_RateLimit_Reset_After": "2.5"}
+    receiver.answers = [lambda handler: handler.answer(200, **spent)]
+    club.start("single-elimination", "AB", club=home)
+    clock.advance()
+    clock.advance(2)
+    assert [request.path for request in receiver.requests] == ["/hook?thread_id=7&wait=true"]
+    clock.advance(0.5)
+    assert statuses() == ["delivered", "delivered"]

@@ -64,7 +64,7 @@ class SeenSerializer(serializers.Serializer[Any]):
 class SubscriptionSerializer(serializers.ModelSerializer[Subscription]):
     class Meta:
         model = Subscription
-        fields = ["id", "way", "address", "label", "time_zone", "confirmed", "created_at"]
+        fields = ["id", "way", "address", "label", "time_zone", "confirmed", "blocked", "created_at"]
 
 
 class ChoicesSerializer(serializers.Serializer[Any]):
@@ -94,6 +94,7 @@ class BrowserSerializer(ZonedSerializer):
 
     endpoint = serializers.CharField(max_length=MAX_URL_LENGTH)
     keys = BrowserKeysSerializer()
+    expirationTime = serializers.FloatField(read_only=True, help_text="Ignored.")
     name = serializers.CharField(source="label", max_length=60, required=False, allow_blank=True)
 
 

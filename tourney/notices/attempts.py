@@ -1,5 +1,6 @@
 """One attempt to send something: how it can end, and when the next is made."""
 
+import random
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import Enum, auto
@@ -13,6 +14,8 @@ from .models import Attempted
 FIRST_WAIT = timedelta(seconds=30)
 """Longer than an attempt over HTTP can take."""
 LONGEST_WAIT = timedelta(hours=4)
+JITTER = 0.25
+"""A wait is longer by up to this part, so that what failed together is not tried again together."""
 
 statements.define(
     {
@@ -44,17 +47,20 @@ class Outcome:
     verdict: Verdict
     why: Statement
     retry_after: timedelta | None = None
+    """How long the receiver wants to be left alone, whether or not it took this message."""
+    status: int | None = None
 
 
 def begin(row: Attempted) -> None:
     """Store the next attempt before making this one, so that a process that dies in it loses nothing."""
     row.attempts += 1
-    row.due(now() + min(FIRST_WAIT * 2 ** min(row.attempts - 1, 20), LONGEST_WAIT))
+    wait = min(FIRST_WAIT * 2 ** min(row.attempts - 1, 20), LONGEST_WAIT)
+    row.due(now() + wait * random.uniform(1, 1 + JITTER))
     row.save()
 
 
 def put_off(row: Attempted, outcome: Outcome) -> None:
     """A receiver that says when to come back knows best."""
     if outcome.retry_after is not None:
-        row.due(now() + min(max(outcome.retry_after, timedelta(seconds=1)), LONGEST_WAIT))
+        row.due(now() + max(outcome.retry_after, timedelta(seconds=1)))
     row.save()

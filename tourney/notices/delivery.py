@@ -2,15 +2,15 @@
 
 import logging
 
-from django.conf import settings
 from django.db import transaction
 
+from barpoint.core.configuration.current import current_site
 from barpoint.core.timekeeping import now
 
 from . import attempts, mail
 from .attempts import Verdict
 from .kinds import KINDS, is_current
-from .models import Delivery, Way
+from .models import Delivery, Subscription, Way
 from .people import Wishes
 
 logger = logging.getLogger(__name__)
@@ -39,13 +39,15 @@ def run_deadline(delivery_id: int, version: int) -> None:
             subscription.delete()
         elif outcome.verdict is not Verdict.RETRY:
             delivery.delete()
+            is_blocked = outcome.status in push.NOT_AUTHORISED
+            Subscription.objects.filter(pk=subscription.pk, blocked=not is_blocked).update(blocked=is_blocked)
         elif Delivery.objects.filter(pk=delivery_id, version=delivery.version).select_for_update().exists():
             attempts.put_off(delivery, outcome)
 
 
 def _is_still_wanted(delivery: Delivery) -> bool:
     subscription, notice = delivery.subscription, delivery.notice
-    if delivery.expires_at <= now() or (subscription.way == Way.EMAIL and not settings.SENDS_MAIL):
+    if delivery.expires_at <= now() or (subscription.way == Way.EMAIL and not current_site().sends_mail):
         return False
     if subscription.user and not subscription.user.is_active:
         return False

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import urlsplit
 
+from django.utils.encoding import iri_to_uri
 from yarl import URL
 
 from barpoint.core.errors import Refusal
@@ -44,9 +46,9 @@ def may_connect(url: URL, address: str, allowed: Collection[str]) -> bool:
 
 
 def checked_url(text: str, allowed: Collection[str]) -> URL:
-    """Refuses what can be told from the text alone. It is parsed as the client that posts parses it."""
+    """Refuses what can be told from the text alone. What it returns is what the client connects to."""
     try:
-        url = URL(text)
+        url = _as_written(text)
         host = url.raw_host or ""
         host.encode("idna")
     except ValueError:
@@ -59,14 +61,26 @@ def checked_url(text: str, allowed: Collection[str]) -> URL:
         return url
     if url.scheme != "https":
         raise Refusal("The address must begin with https://, unless the site's operator has allowed it.")
-    if _is_plainly_private(host):
+    if is_plainly_private(host):
         raise Refusal(
             "The address must be on the public internet, unless the site's operator has allowed it."
         )
     return url
 
 
-def _is_plainly_private(host: str) -> bool:
+def _as_written(text: str) -> URL:
+    """Left alone, yarl rewrites escapes such as `%2f`, which breaks an address that is signed."""
+    parsed, written = URL(text), urlsplit(text)
+    return URL.build(
+        scheme=parsed.scheme,
+        authority=parsed.raw_authority,
+        path=iri_to_uri(written.path or "/"),
+        query_string=iri_to_uri(written.query),
+        encoded=True,
+    )
+
+
+def is_plainly_private(host: str) -> bool:
     try:
         return not is_public(ip_address(host))
     except ValueError:

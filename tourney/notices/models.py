@@ -105,6 +105,9 @@ class Subscription(Personal):
     token = models.CharField(max_length=30, default=private_key, unique=True, help_text="For links in mail.")
     entry_key = models.CharField(max_length=30, blank=True, help_text="The private link that it came by.")
     confirmed = models.BooleanField(default=True)
+    blocked = models.BooleanField(
+        default=False, help_text="Its push service refused this site's last message."
+    )
     created_at = models.DateTimeField(default=now)
 
     class Meta(Personal.Meta):
@@ -177,8 +180,14 @@ class Webhook(models.Model):
     style = models.CharField(max_length=10, choices=Style, default=Style.STANDARD)
     types = models.JSONField(default=list)
     secret = models.CharField(max_length=60, default=webhook_secret)
+    former_secret = models.CharField(max_length=60, blank=True)
+    former_secret_until = models.DateTimeField(null=True, blank=True)
     site = models.CharField(max_length=300, help_text="The site's address, as it was reached.")
     active = models.BooleanField(default=True)
+    quiet_until = models.DateTimeField(null=True, blank=True, help_text="Its receiver asked for a pause.")
+    failing = models.BooleanField(
+        default=False, help_text="Staff were told so, and nothing has arrived since."
+    )
     created_at = models.DateTimeField(default=now)
 
     def __str__(self) -> str:
@@ -187,6 +196,14 @@ class Webhook(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("notices:webhook", args=[self.pk])
+
+    @property
+    def former_secret_signs(self) -> bool:
+        return self.former_secret_until is not None and now() < self.former_secret_until
+
+    @property
+    def signing_secrets(self) -> list[str]:
+        return [self.secret, self.former_secret] if self.former_secret_signs else [self.secret]
 
 
 class WebhookDelivery(Attempted):

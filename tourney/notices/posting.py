@@ -1,6 +1,7 @@
 """The one way to post to an address that a user supplied."""
 
 import asyncio
+import re
 import socket
 import ssl
 from collections.abc import Collection, Mapping
@@ -17,10 +18,12 @@ from barpoint.core.errors import Refusal
 from barpoint.core.statements import Statement
 
 from . import guard
-from .attempts import Outcome, Verdict
+from .attempts import LONGEST_WAIT, Outcome, Verdict
 
-TIME_LIMIT_SECONDS: float = 10
-"""For everything: looking the name up, connecting, sending and reading the answer's head."""
+TIME_LIMIT_SECONDS: float = 20
+"""For everything: looking the name up, connecting, sending and reading the answer's head.
+
+Standard Webhooks recommends 15 to 30."""
 
 
 class NotPublic(OSError):
@@ -33,7 +36,7 @@ def post(
     """`gone` and `refused` are the statuses that mean so from this kind of receiver."""
     try:
         url = guard.checked_url(address, settings.ALLOWED_RECEIVERS)
-        status, wait = asyncio.run(_exchange(url, body, headers))
+        status, answer = asyncio.run(_exchange(url, body, headers))
     except Refusal:
         return Outcome(Verdict.REFUSED, Statement("attempt.not-public"))
     except TimeoutError:
@@ -46,13 +49,22 @@ def post(
         return Outcome(Verdict.RETRY, Statement("attempt.unreachable"))
     why = Statement("attempt.redirected" if 300 <= status < 400 else "attempt.answered", {"status": status})
     if 200 <= status < 300:
-        return Outcome(Verdict.DELIVERED, why)
-    if status in gone or status in refused:
-        return Outcome(Verdict.GONE if status in gone else Verdict.REFUSED, why)
-    return Outcome(Verdict.RETRY, why, timedelta(seconds=int(wait[:9])) if wait.isdecimal() else None)
+        verdict = Verdict.DELIVERED
+    else:
+        verdict = Verdict.GONE if status in gone else Verdict.REFUSED if status in refused else Verdict.RETRY
+    return Outcome(verdict, why, _wait_asked_for(answer), status)
 
 
-async def _exchange(url: URL, body: bytes, headers: Mapping[str, str]) -> tuple[int, str]:
+def _wait_asked_for(answer: Mapping[str, str]) -> timedelta | None:
+    """Discord says with each answer whether it will take another message, and if not, when."""
+    asked = [answer.get("Retry-After", "")]
+    if answer.get("X-RateLimit-Remaining") == "0":
+        asked.append(answer.get("X-RateLimit-Reset-After", ""))
+    waits = [timedelta(seconds=float(text)) for text in asked if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", text)]
+    return min(max(waits), LONGEST_WAIT) if waits else None
+
+
+async def _exchange(url: URL, body: bytes, headers: Mapping[str, str]) -> tuple[int, Mapping[str, str]]:
     """The answer's body is never read, and no proxy is taken from the environment."""
     connector = aiohttp.TCPConnector(ssl=_trust(), socket_factory=partial(_checked_socket, url))
     async with (
@@ -60,7 +72,7 @@ async def _exchange(url: URL, body: bytes, headers: Mapping[str, str]) -> tuple[
         aiohttp.ClientSession(connector=connector, headers={"User-Agent": "Barpoint"}) as session,
         session.post(url, data=body, headers=headers, allow_redirects=False) as answer,
     ):
-        return answer.status, answer.headers.get("Retry-After", "")
+        return answer.status, answer.headers
 
 
 def _checked_socket(url: URL, resolved: tuple[Any, ...]) -> socket.socket:

@@ -1,21 +1,28 @@
 """Web Push: a message that only the subscribed browser can read, signed with the site's key."""
 
+import hashlib
 import json
+from email.utils import parseaddr
 
-from django.conf import settings
+from django.core.cache import cache
 from py_vapid import Vapid02
 from pywebpush import WebPusher
 from yarl import URL
 
+from barpoint.core.configuration.current import current_site
 from barpoint.core.timekeeping import now
 
 from .attempts import Outcome
+from .guard import is_plainly_private
 from .kinds import as_text
-from .models import Delivery, Notice
+from .models import Delivery, Notice, Subscription
 from .people import link_of
 from .posting import post
-from .push_keys import private_key
+from .push_keys import private_key, public_key
 
+NOT_AUTHORISED = (401, 403)
+NOBODY = "mailto:nobody@example.org"
+"""For a site that has no public address of any kind. The domain is reserved, so it is nobody's."""
 SIGNATURE_SECONDS = 12 * 3600
 MAX_TEXT_LENGTH = 600
 """With its title and link, that fits the 4,096 bytes that every push service must take."""
@@ -34,16 +41,30 @@ def send(delivery: Delivery, notice: Notice) -> Outcome:
     }
     pusher = WebPusher({"endpoint": subscription.address, "keys": subscription.keys})
     body = pusher.encode(json.dumps(message, ensure_ascii=False).encode(), "aes128gcm")["body"]
-    is_https = subscription.site.startswith("https://")
-    claims = {
-        "aud": str(URL(subscription.address).origin()),
-        "exp": int(now().timestamp()) + SIGNATURE_SECONDS,
-        "sub": subscription.site if is_https else f"mailto:{settings.DEFAULT_FROM_EMAIL}",
-    }
-    headers = Vapid02(private_key(), conf={"no-strict": True}).sign(claims) | {
+    headers = {
+        "Authorization": _authorization(str(URL(subscription.address).origin()), _contact(subscription)),
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
         "TTL": str(max(0, int((delivery.expires_at - now()).total_seconds()))),
         "Urgency": "high",
     }
-    return post(subscription.address, body, headers, gone=(404, 410), refused=(400, 401, 403, 413))
+    return post(subscription.address, body, headers, gone=(404, 410), refused=(400, 413, *NOT_AUTHORISED))
+
+
+def _contact(subscription: Subscription) -> str:
+    """Whom the push service could turn to. Apple's refuses a message that names `localhost` for this."""
+    site, sender = URL(current_site().address or subscription.site), parseaddr(current_site().mail_sender)[1]
+    if site.scheme == "https" and not is_plainly_private(site.raw_host or ""):
+        return str(site)
+    return NOBODY if is_plainly_private(sender.rpartition("@")[2]) else f"mailto:{sender}"
+
+
+def _authorization(service: str, contact: str) -> str:
+    """Apple asks that a token be made at most once an hour, so each is used for half of its life."""
+
+    def sign() -> str:
+        claims = {"aud": service, "exp": int(now().timestamp()) + SIGNATURE_SECONDS, "sub": contact}
+        return str(Vapid02(private_key(), conf={"no-strict": True}).sign(claims)["Authorization"])
+
+    name = hashlib.sha256(f"{public_key()} {service} {contact}".encode()).hexdigest()
+    return str(cache.get_or_set(f"vapid:{name}", sign, SIGNATURE_SECONDS // 2))

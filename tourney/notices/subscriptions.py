@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
 
+from barpoint.core.configuration.current import current_site
 from barpoint.core.errors import Conflict, NotFound, Refusal
 from barpoint.core.limits import Rate
 from barpoint.core.timekeeping import now
@@ -52,7 +53,7 @@ class Visit:
             reasons[Way.PUSH] = (
                 "Push is unavailable: this site is on plain HTTP, where browsers do not allow it."
             )
-        if not settings.SENDS_MAIL:
+        if not current_site().sends_mail:
             reasons[Way.EMAIL] = "E-mail is unavailable: this site's operator has not set up a mail server."
         return reasons
 
@@ -91,6 +92,7 @@ def subscribe_browser(
     vars(subscription).update(
         _details(person, visit, time_zone), way=Way.PUSH, address=endpoint, keys=dict(keys), label=label
     )
+    subscription.blocked = False
     subscription.save()
     browsers.filter(pk__in=list(browsers.reverse().values_list("pk", flat=True)[MAX_BROWSERS:])).delete()
     return subscription

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from . import api, pages
+from . import api, home_screen, pages
 from .webhooks import api as webhooks_api
 from .webhooks import pages as webhook_pages
 
@@ -29,6 +29,8 @@ urlpatterns = [
     path("notices/settings/", pages.notice_settings, name="settings"),
     path("pass/<slug:key>/notices/", pages.notice_list, name="list"),
     path("pass/<slug:key>/notices/settings/", pages.notice_settings, name="settings"),
+    path("manifest.json", home_screen.manifest, name="manifest"),
+    path("pass/<slug:key>/manifest.json", home_screen.manifest, name="manifest"),
     path("notices/confirm/<slug:token>/", pages.confirm, name="confirm"),
     path("notices/unsubscribe/<slug:token>/", pages.unsubscribe, name="unsubscribe"),
     path("clubs/<slug:slug>/webhooks/", webhook_pages.webhooks, name="webhooks"),

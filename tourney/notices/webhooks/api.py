@@ -29,8 +29,8 @@ class WebhookSerializer(serializers.ModelSerializer[Webhook]):
 
     class Meta:
         model = Webhook
-        fields = ["id", "club", "url", "style", "types", "active", "secret", "created_at"]
-        read_only_fields = ["club", "secret", "created_at"]
+        fields = ["id", "club", "url", "style", "types", "active", "failing", "secret", "created_at"]
+        read_only_fields = ["club", "failing", "secret", "created_at"]
 
 
 class NewWebhookSerializer(WebhookSerializer):
@@ -109,7 +109,7 @@ class OneWebhook(StaffView):
 class Secret(StaffView):
     @extend_schema(request=None, responses=WebhookSerializer)
     def post(self, request: Request, id: int) -> Response:
-        """Make a new secret. The old one signs nothing more."""
+        """Make a new secret. For a day, messages are signed with the old one as well."""
         return Response(WebhookSerializer(services.renew_secret(**self.acting())).data)
 
 

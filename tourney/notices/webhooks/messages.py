@@ -8,8 +8,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
-from django.conf import settings
-
+from barpoint.core.configuration.current import current_site
 from barpoint.core.timekeeping import now
 
 from ... import wording
@@ -31,7 +30,7 @@ def data_of(delivery: WebhookDelivery) -> dict[str, Any]:
     if "round" in data:
         data["round"] = wording.READINGS["round"](data["round"])
     if event := data.get("event"):
-        url = (settings.PUBLIC_URL or delivery.webhook.site) + event["path"]
+        url = (current_site().address or delivery.webhook.site) + event["path"]
         data["event"] = {"id": event["id"], "name": event["name"], "url": url}
     return data
 
@@ -107,5 +106,7 @@ def request_for(delivery: WebhookDelivery) -> tuple[bytes, dict[str, str]]:
     return body, headers | {
         "webhook-id": message_id,
         "webhook-timestamp": str(timestamp),
-        "webhook-signature": signature(webhook.secret, message_id, timestamp, body),
+        "webhook-signature": " ".join(
+            signature(secret, message_id, timestamp, body) for secret in webhook.signing_secrets
+        ),
     }

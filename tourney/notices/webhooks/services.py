@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -21,6 +22,7 @@ from .messages import TEST
 
 MAX_WEBHOOKS = 5
 RECENT_DELIVERIES = 50
+SECRETS_OVERLAP = timedelta(days=1)
 BY_HAND = Rate("webhook messages sent by hand", 20, 600)
 
 
@@ -74,7 +76,7 @@ def change(
 ) -> Webhook:
     with _changing(webhook, by) as webhook:
         if url not in (None, webhook.url):
-            webhook.url = url or ""
+            webhook.url, webhook.quiet_until = url or "", None
             guard.checked_url(webhook.url, settings.ALLOWED_RECEIVERS)
         webhook.style = style or webhook.style
         webhook.types = webhook.types if types is None else _checked_types(types)
@@ -87,7 +89,10 @@ def change(
 
 def renew_secret(*, webhook: Webhook, by: User) -> Webhook:
     with _changing(webhook, by) as webhook:
-        webhook.secret = webhook_secret()
+        # Within one overlap it is the first secret that the receiver is sure to have.
+        if not webhook.former_secret_signs:
+            webhook.former_secret = webhook.secret
+        webhook.secret, webhook.former_secret_until = webhook_secret(), now() + SECRETS_OVERLAP
         webhook.save()
         return webhook
 

@@ -27,8 +27,10 @@ async function offerPush() {
   const registration = await navigator.serviceWorker.getRegistration(worker);
   const current = await registration?.pushManager.getSubscription();
   const row = [...section.querySelectorAll("[data-endpoint]")].find((row) => row.dataset.endpoint === current?.endpoint);
-  if (row && hasSiteKey(current)) {
-    row.querySelector("[data-this-device]").hidden = false;
+  const isBlocked = Boolean(row?.hasAttribute("data-blocked"));
+  section.querySelector("[data-push-blocked]").hidden = !isBlocked;
+  if (row) row.querySelector("[data-this-device]").hidden = false;
+  if (row && !isBlocked && hasSiteKey(current)) {
     status.textContent = "Push is on for this device.";
     return;
   }
