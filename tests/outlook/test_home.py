@@ -8,6 +8,8 @@ from html import unescape
 import pytest
 from django.db import connection
 
+from tourney.clubs.models import Club
+from tourney.clubs.services import found_club
 from tourney.models import Event, Stage
 from tourney.pages import home
 
@@ -69,3 +71,17 @@ def test_its_cost_does_not_grow_with_the_sites_age(club):
 
     young = steps_after(1)
     assert steps_after(20) < 1.2 * young
+
+
+def test_a_strangers_event_is_on_nobodys_home_page_but_their_own(club, client):
+    club.director = club.user("stranger")
+    own_club = found_club(by=club.director, name="Mine", time_zone="UTC")
+    for where in (None, own_club):
+        club.open(KNOCKOUT, name="Buy cheap watches", club=where)
+    club.start(KNOCKOUT, "AB", name="Buy cheap watches", venue="online").sit_down("AB")
+    club.start(KNOCKOUT, "CD", name="Buy cheap watches").results("C>D")
+    assert "cheap watches" not in client.get("/").text
+    client.force_login(club.director)
+    assert "cheap watches" in client.get("/").text
+    Club.objects.update(approved=True)
+    assert home.events(0).count("cheap watches") == 1

@@ -2,7 +2,7 @@
 
 import json
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.template.loader import render_to_string
 
 from games.live.snapshot import position
@@ -18,8 +18,13 @@ BOARD_SECONDS = 2
 """How often the live board is drawn again. No play has to announce itself to the home page."""
 
 
+def _vouched_for() -> QuerySet[Event]:
+    """Anybody can make an event and name it, so the home page lists only what the site's admin trusts."""
+    return Event.objects.filter(Q(club__approved=True) | Q(owner__is_approved_director=True))
+
+
 def events(key: int) -> str:
-    every = Event.objects.all()
+    every = _vouched_for()
     lists = {
         "in_play": _ids(agenda.in_play(every), IN_PLAY),
         "coming": _ids(agenda.coming(every), COMING),
@@ -48,6 +53,7 @@ def _ids(events: QuerySet[Event], most: int) -> list[int]:
 def featured_match(key: int) -> str:
     """An event's before a casual one, and the oldest, so that the board stays with one match to its end."""
     playing = Match.objects.filter(status=Match.Status.PLAYING, rolls__gt=0).order_by("pk")
-    match = playing.filter(pairing__isnull=False).first() or playing.filter(LISTED_IN_LOBBY).first()
+    in_events = playing.filter(pairing__event__in=_vouched_for().filter(status__in=Event.UNDER_WAY))
+    match = in_events.first() or playing.filter(LISTED_IN_LOBBY).first()
     drawn = json.dumps(position(game_of(match))) if match else ""
     return render_to_string("tourney/live/featured.html", {"match": match, "position": drawn})
