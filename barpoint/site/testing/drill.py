@@ -32,6 +32,13 @@ def cluster_faults(cluster: Cluster, outage: float) -> list[Fault]:
         time.sleep(seconds)
         process.start()
 
+    def frozen_redis() -> None:
+        """Unlike a dead one, it takes connections, and then never answers."""
+        (redis,) = cluster.redis.family
+        redis.suspend()
+        time.sleep(outage)
+        redis.resume()
+
     def crashed_postgres() -> None:
         cluster.postgres.stop(signal.SIGQUIT)
         time.sleep(outage)
@@ -44,6 +51,7 @@ def cluster_faults(cluster: Cluster, outage: float) -> list[Fault]:
         Fault("SIGKILL to the timers' worker", partial(killed, cluster.workers["timers"])),
         Fault("SIGKILL to the sweeper", partial(killed, cluster.sweeper)),
         Fault("Redis flushed", cluster.redis.client.flushall),
+        Fault(f"Redis frozen for {outage:g} s", frozen_redis),
         Fault(f"Redis killed, and down for {outage:g} s", partial(killed, cluster.redis, outage)),
         Fault(f"PostgreSQL stopped as in a crash, and down for {outage:g} s", crashed_postgres),
     ]
