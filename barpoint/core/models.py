@@ -1,6 +1,6 @@
 from collections.abc import Collection
 from datetime import timedelta
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
 from django.core.validators import RegexValidator
@@ -44,6 +44,12 @@ class User(auth.AbstractUser):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["username_key"], name="one_account_a_name")]
+
+    def save(self, **options: Any) -> None:
+        """A new password ends the tokens, as it does the other sessions, however it was set."""
+        if self._password is not None and not self._state.adding:
+            self.tokens.all().delete()
+        super().save(**options)
 
     def clean_fields(self, exclude: Collection[str] | None = None) -> None:
         self.username = normalise(self.username)  # Django does so only after it has validated the name.

@@ -6,6 +6,7 @@ from axes.models import AccessAttempt
 from django.db.models import F
 
 from barpoint.core.accounts import services
+from barpoint.core.configuration.mail_server import MailServer
 from barpoint.core.models import ApiToken, User
 from tests.support import PASSWORD
 
@@ -160,7 +161,7 @@ def follow_reset_link(client, text):
 
 
 def test_a_reset_by_mail_works_once(client, make_user, settings, mailoutbox):
-    settings.SENDS_MAIL = True
+    settings.MAIL_SERVER = MailServer("127.0.0.1", 25)
     make_user("forgetful", email="forgetful@example.org")
     client.post("/reset/", {"email": "forgetful@example.org"})
     follow_reset_link(client, mailoutbox[0].body)

@@ -31,7 +31,10 @@ OWN_KINDS = (
 class Eraser:
     """Puts a label in place of some names, in text or anywhere in JSON. Longer names that hold one stay."""
 
-    def __init__(self, names: Collection[str], label: str, others: Iterable[str]) -> None:
+    def __init__(
+        self, names: Collection[str], label: str, others: Iterable[str], *, whole_values: bool = False
+    ) -> None:
+        """With `whole_values`, a name inside a longer text stays."""
         self.label = label
         self.keys = set(map(name_key, names))
         longer = [other for other in others if any(key in name_key(other) for key in self.keys)]
@@ -39,7 +42,8 @@ class Eraser:
         # A name of one word may also be an ordinary word, so only that has to match in case.
         spellings = sorted({*names, *longer, label}, key=len, reverse=True)
         choices = (f"(?i:{re.escape(name)})" if " " in name else re.escape(name) for name in spellings)
-        self.pattern = re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)")
+        before, after = (r"\A", r"\Z") if whole_values else (r"(?<!\w)", r"(?!\w)")
+        self.pattern = re.compile(f"{before}(?:{'|'.join(choices)}){after}")
 
     def __call__(self, value: Any) -> Any:
         if isinstance(value, str):
@@ -133,13 +137,17 @@ def _erase_from_events(member: Member, erase: Eraser) -> None:
         show_change(event_id)
 
 
+def erase_from_matches(matches: QuerySet[Match], erase: Eraser) -> None:
+    theirs = erase.in_rows(matches, "seats", "stored_ending", "stored_original")
+    erase.in_rows(Remark.objects.filter(match__in=matches), "author", "typed", "statement")
+    erase.in_rows(Action.objects.filter(match__in=theirs).exclude(kind__in=("roll", "play")), "data")
+
+
 def _erase_from_tables(member: Member, erase: Eraser) -> None:
     matches = Match.objects.filter(
         owner__in=[f"event:{pk}" for pk in events_of(member).values_list("pk", flat=True)]
     )
-    theirs = erase.in_rows(matches, "seats", "stored_ending", "stored_original")
-    erase.in_rows(Remark.objects.filter(match__in=matches), "author", "typed", "statement")
-    erase.in_rows(Action.objects.filter(match__in=theirs).exclude(kind__in=("roll", "play")), "data")
+    erase_from_matches(matches, erase)
     # Or the account's own page would list the match.
     accounts = Entrant.objects.filter(member=member).values("user")
     for seat in ("white", "black"):

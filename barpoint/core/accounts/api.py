@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth import authenticate
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.authentication import BaseAuthentication
@@ -10,10 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from ..admission import hashes_passwords
+from ..admission import export, hashes_passwords
 from ..errors import Forbidden
 from ..models import ApiToken, User
-from . import services
+from . import personal_data, services
 
 
 class CredentialsSerializer(serializers.Serializer[Any]):
@@ -26,10 +27,22 @@ class TokenSerializer(serializers.Serializer[Any]):
     username = serializers.CharField()
 
 
+class PasswordSerializer(serializers.Serializer[Any]):
+    password = serializers.CharField(max_length=200, trim_whitespace=False)
+
+
 class AccountSerializer(serializers.ModelSerializer[User]):
+    password = serializers.CharField(
+        max_length=200,
+        trim_whitespace=False,
+        write_only=True,
+        required=False,
+        help_text="The present one, which a change of `email` needs.",
+    )
+
     class Meta:
         model = User
-        fields = ["id", "username", "email", "auto_forced_plays", "is_approved_director"]
+        fields = ["id", "username", "email", "auto_forced_plays", "is_approved_director", "password"]
         read_only_fields = ["username", "is_approved_director"]
 
 
@@ -73,6 +86,7 @@ class Accounts(TokenIssuer):
     @extend_schema(request=CredentialsSerializer, responses={201: TokenSerializer}, auth=[])
     def post(self, request: Request) -> Response:
         """Sign up."""
+        services.check_may_sign_up(request)
         return self.issue(services.sign_up(**self.credentials(), address=request.META["REMOTE_ADDR"]))
 
 
@@ -102,6 +116,7 @@ class Token(APIView):
         return Response(status=204)
 
 
+@hashes_passwords
 class Me(APIView):
     permission_classes = [IsAuthenticated]
     serializer_class = AccountSerializer
@@ -112,7 +127,26 @@ class Me(APIView):
 
     def patch(self, request: Request) -> Response:
         """Change the caller's preferences."""
-        account = AccountSerializer(services.current_user(request), request.data, partial=True)
+        user = services.current_user(request)
+        account = AccountSerializer(user, request.data, partial=True)
         account.is_valid(raise_exception=True)
-        account.save()
-        return Response(account.data)
+        personal_data.change_preferences(request._request, user, **account.validated_data)
+        return Response(AccountSerializer(user).data)
+
+    @extend_schema(request=PasswordSerializer, responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """Delete the caller's account, for good. It takes `password`. Results stay, under a label."""
+        given = PasswordSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        personal_data.delete(request._request, services.current_user(request), **given.validated_data)
+        return Response(status=204)
+
+
+@export
+class Export(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request) -> Response:
+        """All that the site stores about the caller."""
+        return Response(personal_data.export(services.current_user(request)))

@@ -10,7 +10,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext as _
 
+from ..configuration.current import current_site
 from ..errors import Conflict, Forbidden, NotFound, Refusal
 from ..limits import SIGN_UPS
 from ..models import ApiToken, User
@@ -22,6 +24,11 @@ def current_user(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise Forbidden("Log in first.")
     return request.user
+
+
+def check_may_sign_up(request: HttpRequest) -> None:
+    if not current_site().may_sign_up(request):
+        raise Forbidden(_("This site is not open to new accounts. Ask its admin for one."))
 
 
 def sign_up(*, username: str, password: str, email: str = "", address: str) -> User:
@@ -50,8 +57,7 @@ def issue_token(*, user: User, name: str) -> str:
 
 
 def revoke_token(*, user: User, token_id: int) -> None:
-    deleted, _ = user.tokens.filter(pk=token_id).delete()
-    if not deleted:
+    if not user.tokens.filter(pk=token_id).delete()[0]:
         raise NotFound("Your account has no such token.")
 
 
@@ -91,7 +97,7 @@ def claim_admin(*, user: User, code: str) -> None:
     User.objects.select_for_update().order_by("pk").first()  # Two claims take turns.
     check_admin_code(code)
     user.is_staff = user.is_superuser = user.is_approved_director = True
-    user.save()
+    user.save(update_fields=["is_staff", "is_superuser", "is_approved_director"])
 
 
 def password_reset_path(user: User) -> str:

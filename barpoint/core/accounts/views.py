@@ -1,21 +1,30 @@
+import logging
 from contextlib import suppress
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.forms import PasswordResetForm
+from django.core import mail
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from ..admission import hashes_passwords
+from ..admission import export, hashes_passwords
+from ..configuration.current import current_site
+from ..configuration.mail import answer_in
 from ..errors import NotFound, Refusal
 from ..limits import RESET_MAILS
 from ..models import User
-from . import services
+from . import personal_data, services
+
+logger = logging.getLogger(__name__)
 
 
 class SignUpForm(forms.Form):
@@ -33,10 +42,25 @@ class SignUpForm(forms.Form):
     email = forms.EmailField(label="Email (optional)", required=False, help_text="Only to reset a password.")
 
 
-class PreferencesForm(forms.ModelForm[User]):
-    class Meta:
-        model = User
-        fields = ["email", "auto_forced_plays"]
+def _present_password(**options: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "current-password"})
+    return forms.CharField(
+        label=gettext_lazy("Your password"), strip=False, max_length=200, widget=widget, **options
+    )
+
+
+class PreferencesForm(forms.Form):
+    email = forms.EmailField(label=gettext_lazy("Email address"), required=False)
+    password = _present_password(required=False, help_text=gettext_lazy("Only to change the address."))
+    auto_forced_plays = forms.BooleanField(
+        label=gettext_lazy("Play forced moves for me"),
+        required=False,
+        help_text=gettext_lazy("When a roll has just one legal play."),
+    )
+
+
+class DeleteForm(forms.Form):
+    password = _present_password()
 
 
 class TokenForm(forms.Form):
@@ -57,6 +81,7 @@ def _sign_up(request: HttpRequest, form: SignUpForm) -> User | None:
 
 @hashes_passwords
 def sign_up(request: HttpRequest) -> HttpResponse:
+    services.check_may_sign_up(request)
     form = SignUpForm(request.POST or None)
     destination = request.GET.get("next", "")
     if _sign_up(request, form):
@@ -77,19 +102,50 @@ def claim_admin(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "accounts/claim_admin.html", {"form": form})
 
 
+@hashes_passwords
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = services.current_user(request)
     making_token = "make_token" in request.POST
-    preferences = PreferencesForm(request.POST if request.POST and not making_token else None, instance=user)
+    shown = {"email": user.email, "auto_forced_plays": user.auto_forced_plays}
+    preferences = PreferencesForm(request.POST if request.POST and not making_token else None, initial=shown)
     token_form = TokenForm(request.POST if making_token else None)
     if preferences.is_valid():
-        preferences.save()
-        messages.success(request, "Saved.")
-        return redirect("account")
+        try:
+            personal_data.change_preferences(request, user, **preferences.cleaned_data)
+        except Refusal as refusal:
+            preferences.add_error("password", refusal.message)
+        else:
+            messages.success(request, "Saved.")
+            return redirect("account")
     token = services.issue_token(user=user, **token_form.cleaned_data) if token_form.is_valid() else None
     context = {"preferences": preferences, "token_form": token_form, "new_token": token}
     return render(request, "accounts/account.html", context)
+
+
+@export
+@login_required
+def export_account(request: HttpRequest) -> HttpResponse:
+    data = personal_data.export(services.current_user(request))
+    response = JsonResponse(data, json_dumps_params={"indent": 2, "ensure_ascii": False})
+    response["Content-Disposition"] = 'attachment; filename="barpoint-account.json"'
+    return response
+
+
+@hashes_passwords
+@login_required
+def delete_account(request: HttpRequest) -> HttpResponse:
+    form = DeleteForm(request.POST or None)
+    if form.is_valid():
+        try:
+            personal_data.delete(request, services.current_user(request), **form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            auth.logout(request)
+            messages.success(request, _("Your account is deleted."))
+            return redirect("lobby")
+    return render(request, "accounts/delete.html", {"form": form})
 
 
 @require_POST
@@ -106,25 +162,42 @@ class PasswordChange(auth_views.PasswordChangeView):
     success_url = "/account/"
 
     def form_valid(self, form: Any) -> HttpResponse:
-        messages.success(self.request, "Your password is changed.")
+        messages.success(
+            self.request, _("Your password is changed. Your other logins and your API tokens have ended.")
+        )
         return super().form_valid(form)
 
 
-class PasswordReset(auth_views.PasswordResetView):
-    template_name = "accounts/password_reset.html"
-    email_template_name = "accounts/password_reset_mail.txt"
-    subject_template_name = "accounts/password_reset_subject.txt"
-    success_url = "/login/"
+class ResetForm(PasswordResetForm):
+    def send_links(self, origin: str) -> None:
+        """Unlike `save`, it lets a failure through. A dead server fails alike for every address."""
+        site = current_site()
+        subject = _("Your password for %(site)s") % {"site": site.name}
+        with mail.get_connection() as connection:
+            for user in self.get_users(self.cleaned_data["email"]):
+                link = (site.address or origin) + services.password_reset_path(user)
+                body = render_to_string("accounts/password_reset_mail.txt", {"user": user, "link": link})
+                mail.send_mail(subject, body, site.mail_sender, [user.email], connection=connection)
 
-    def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(**context, sends_mail=settings.SENDS_MAIL)
 
-    def form_valid(self, form: Any) -> HttpResponse:
-        if not settings.SENDS_MAIL:
+def password_reset(request: HttpRequest) -> HttpResponse:
+    form, sends_mail = ResetForm(request.POST or None), current_site().sends_mail
+    if form.is_valid():
+        if not sends_mail:
             raise Refusal("This site sends no mail. Ask its admin for a reset link.")
-        RESET_MAILS.spend(self.request.META["REMOTE_ADDR"])
-        messages.success(self.request, "If an account has that address, a link is on its way.")
-        return super().form_valid(form)
+        RESET_MAILS.spend(request.META["REMOTE_ADDR"])
+        try:
+            form.send_links(request.build_absolute_uri("/")[:-1])
+        except OSError as error:
+            logger.warning("A password reset could not be mailed: %s", answer_in(error))
+            form.add_error(
+                None,
+                _("The mail could not be sent. Try again later, or ask the site admin for a reset link."),
+            )
+        else:
+            messages.success(request, "If an account has that address, a link is on its way.")
+            return redirect("login")
+    return render(request, "accounts/password_reset.html", {"form": form, "sends_mail": sends_mail})
 
 
 @hashes_passwords
