@@ -1,13 +1,20 @@
-"""SQLite, with this process's writers queued on a lock.
+"""SQLite, with this process's writers queued on a lock, and with checkpoints that no write can race.
 
-Left alone, a blocked writer sleeps for up to 100 ms between tries, which shows at the tables.
+Left alone, a blocked writer sleeps for up to 100 ms between tries, which shows at the tables. And before
+3.51.3, a write that meets another connection's checkpoint can corrupt the file (sqlite.org/wal.html).
 """
 
+import sqlite3
 import threading
 import time
+from contextlib import closing, suppress
+from typing import Any
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
+
+COMMITS_A_CHECKPOINT = 100
+"""About the 1,000 pages after which SQLite would make one itself."""
 
 _writing, _next_in_line = threading.Lock(), threading.Lock()
 
@@ -25,6 +32,15 @@ def _wait_for_turn(seconds: float) -> bool:
 
 class DatabaseWrapper(base.DatabaseWrapper):
     _holds_lock = False
+    _commits_since_checkpoint = 0
+    """Of the whole process."""
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
+        opened: sqlite3.Connection = super().get_new_connection(conn_params)
+        # On a Mac, a plain fsync leaves the data in the drive's cache. Other systems ignore this.
+        opened.execute("PRAGMA fullfsync=ON")
+        opened.execute("PRAGMA wal_autocheckpoint=0")
+        return opened
 
     def _start_transaction_under_autocommit(self) -> None:
         if not _wait_for_turn(self.settings_dict["OPTIONS"]["timeout"]):
@@ -38,7 +54,21 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def commit(self) -> None:
         super().commit()
-        self._release()
+        try:
+            DatabaseWrapper._commits_since_checkpoint += 1
+            if DatabaseWrapper._commits_since_checkpoint >= COMMITS_A_CHECKPOINT:
+                # The commit stands even if the database is busy or the disk full. The next one tries again.
+                with suppress(sqlite3.OperationalError):
+                    self._checkpoint()
+        finally:
+            self._release()
+
+    def _checkpoint(self) -> None:
+        """A second connection holds SQLite's write lock meanwhile, which shuts out other processes too."""
+        with closing(sqlite3.connect(self.settings_dict["NAME"], timeout=0, uri=True)) as guard:
+            guard.execute("BEGIN IMMEDIATE")
+            self.connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+        DatabaseWrapper._commits_since_checkpoint = 0
 
     def rollback(self) -> None:
         try:
