@@ -11,9 +11,9 @@ class TourneyConfig(AppConfig):
         from games import extensions, signals
 
         from . import wording  # noqa: F401  # It defines the statements.
-        from .models import Entrant, Event, Pairing
+        from .models import Entrant, Event, Pairing, Ruling
         from .pages import banners, fragments, home, panels
-        from .services import broadcasts, listeners
+        from .services import broadcasts, calls, listeners
 
         deadlines.register(Event, listeners.run_event_deadline, lock_order=10)
         signals.match_ended.connect(listeners.match_ended)
@@ -31,3 +31,4 @@ class TourneyConfig(AppConfig):
         banners.connect()
         post_save.connect(broadcasts.entrant_saved, Entrant)
         post_save.connect(broadcasts.pairing_saved, Pairing)
+        post_save.connect(calls.entry_logged, Ruling)
