@@ -30,13 +30,13 @@ def make(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
-def secret_key(folder: Path) -> str:
-    """The site's secret, made on first use. The lock makes processes that start together agree."""
-    path = folder / SECRET
+def secret_key(folder: Path, name: str = SECRET) -> str:
+    """Made on first use. The lock makes processes that start together agree."""
+    path = folder / name
     if secret := path.exists() and path.read_text():
         return secret
     make(folder)
-    with FileLock(folder / "secret.lock"):
+    with FileLock(folder / f"{name}.lock"):
         if not path.exists() or not path.read_text():
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(64))

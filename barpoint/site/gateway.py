@@ -12,6 +12,8 @@ from barpoint.core.errors import NotFound, TooLarge
 from barpoint.core.limits import MAX_REQUEST_BYTES
 from barpoint.core.sockets import Socket
 
+from .backups import uploads
+
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 READ_AHEAD = 8
@@ -66,27 +68,27 @@ def limit_body(application: Application) -> Application:
     """Django would spool a body of any size to disk before looking at it."""
 
     async def limited(scope: Any, receive: Any, send: Any) -> None:
-        received = 0
+        received, limit = 0, max(MAX_REQUEST_BYTES, uploads.allowance(scope["query_string"]))
 
         async def counting() -> Any:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received <= MAX_REQUEST_BYTES:
+            if received <= limit:
                 return message
-            await _refuse(send)
+            await _refuse(send, limit)
             return {"type": "http.disconnect"}
 
-        if int(dict(scope["headers"]).get(b"content-length", 0)) > MAX_REQUEST_BYTES:
-            await _refuse(send)
+        if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
+            await _refuse(send, limit)
         else:
             await application(scope, counting, send)
 
     return limited
 
 
-async def _refuse(send: Any) -> None:
-    detail = f"This is too large: a request is at most {MAX_REQUEST_BYTES // 2**20} MB."
+async def _refuse(send: Any, limit: int) -> None:
+    detail = f"This is too large: a request is at most {limit // 2**20} MB."
     body = json.dumps({"code": TooLarge.code, "detail": detail}).encode()
     headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
     await send({"type": "http.response.start", "status": TooLarge.status, "headers": headers})

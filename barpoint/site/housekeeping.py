@@ -11,6 +11,7 @@ from typing import Any
 from django.conf import settings
 
 from barpoint.core import backlog, deadlines, uptime
+from barpoint.core.configuration import current as configuration
 from barpoint.core.models import WebProcess
 from barpoint.core.sockets import Socket
 from barpoint.core.threads import Lane
@@ -22,6 +23,7 @@ from tourney.notices import upkeep as notices_upkeep
 from tourney.outlook.worker import FORECASTS
 
 from . import database_upkeep, failing_deadlines, health, serving
+from .backups import automatic
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +39,7 @@ FIRST_RUN_SECONDS = 120
 """A server that is only ever up for a short while must get its hourly chores done too."""
 
 _beats, _chores, _timers = Lane("heartbeat", 1), Lane("housekeeping", 2), Lane("sweeper", 1)
+_backups = Lane("backups", 1)
 
 
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
@@ -44,6 +47,8 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     jobs: list[tuple[float, Callable[[], Awaitable[None]]]] = [
         (backlog.TICK.total_seconds(), backlog.tick),
         (BEAT_SECONDS, _beat),
+        (BEAT_SECONDS, partial(_chores.run, configuration.refresh)),
+        (automatic.LOOK_SECONDS, partial(_backups.run, automatic.KEEPER.work)),
         (REAP_SECONDS, partial(_chores.run, _reap)),
         (BEAT_SECONDS, TableSocket.send_heartbeats),
         (LOGIN_CHECK_SECONDS, Socket.hang_up_logged_out),

@@ -2,11 +2,10 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser
 
-from barpoint.core.models import User
-from barpoint.core.timekeeping import now
-from barpoint.site.backups import back_up, restore
+from barpoint.site.backups import restoring
+from barpoint.site.backups.errors import in_plain_words
 
 
 class Command(BaseCommand):
@@ -16,15 +15,12 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
         parser.add_argument("--replace", action="store_true", help="needed if this site already has accounts")
 
+    @in_plain_words()
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
         if not file.is_file():
-            raise CommandError(f"There is no file {file}.")
-        call_command("migrate", verbosity=0, interactive=False)
-        if User.objects.exists():
-            if not replace:
-                raise CommandError("This site has data. Add --replace to set it aside for the backup's.")
-            kept = settings.DATA_DIR / f"before-restore-{now():%Y%m%d-%H%M%S-%f}.sqlite3"
-            back_up(kept)
+            raise CommandError(f"There is no file {file.absolute()}.")
+        if not replace and restoring.site_has_data():
+            raise CommandError("This site has data. Add --replace to set it aside for the backup's.")
+        if kept := restoring.restore(file):
             self.stdout.write(f"What the site held is kept in {kept}.")
-        restore(file)
-        self.stdout.write(f"Restored {file}.")
+        self.stdout.write(f"Restored {file} to the site in {settings.DATA_DIR}.")

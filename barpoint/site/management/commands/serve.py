@@ -12,6 +12,7 @@ from django.db import connection
 from barpoint.core.accounts.services import admin_claim_path
 from barpoint.core.limits import MAX_MESSAGE_BYTES
 from barpoint.site import database_upkeep, serving
+from barpoint.site.backups.errors import in_plain_words
 from bots.weights import WeightsError, check_weights
 from tourney.demo import create_demo
 
@@ -23,7 +24,7 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens the site to your network")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument(
-            "--demo", action="store_true", help="add a club, an event to watch and one to join"
+            "--demo", action="store_true", help="a made-up club, kept apart from your site unless a folder is named"
         )
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
@@ -35,16 +36,18 @@ class Command(BaseCommand):
             except WeightsError as error:
                 raise CommandError(error) from None
             listener = self._listen(host, port)
+            self._prepare(demo=demo)
             try:
-                self._prepare(demo=demo)
                 self._announce(host, listener.getsockname()[1])
                 connection.close()
                 self._serve(listener)
             finally:
-                database_upkeep.checkpoint()
+                with in_plain_words():
+                    database_upkeep.checkpoint()
 
+    @in_plain_words()
     def _prepare(self, *, demo: bool) -> None:
-        call_command("migrate", verbosity=0, interactive=False)
+        call_command("migrate", verbosity=0, interactive=False, stdout=self.stdout)
         serving.check_stored_variants()
         call_command("clearsessions")
         database_upkeep.analyze()

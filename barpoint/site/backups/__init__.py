@@ -1,0 +1,1 @@
+"""Making, keeping and restoring backups. docs/backups.md describes them to the keeper."""
