@@ -32,6 +32,7 @@ ACTIONS = {
             inputs.detail("seed", 1, MAX_ENTRANTS, "Seeds go first, unless the draw is random."),
         ),
         offered=lambda entrant: True,
+        edits=True,
         has_own_route=True,
     ),
     "remove": Action(

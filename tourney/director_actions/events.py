@@ -15,7 +15,7 @@ from ..models.stages import MAX_STAGES
 from ..roster import MAX_NAME_LENGTH, MAX_RATING
 from ..services import adjudication, entries, play_by_rulings, releases, rounds, running, setup, stage_setup
 from ..services.editing import OPEN
-from . import inputs, members
+from . import inputs, members, sights
 from .action import Action, Preview
 from .roster_input import Roster
 from .stage_inputs import StageSettings
@@ -79,17 +79,17 @@ ACTIONS = {
             _stage("The first that has a round ready"),
         ),
         preview=Preview.NEVER,
+        about=sights.PROPOSAL,
     ),
     "swap": Action(
         "Swap two players",
         rounds.swap,
         (inputs.TwoPlayers(_playing), _stage("The first that has a round ready")),
+        about=sights.PROPOSAL,
     ),
-    "call-start": Action("START", running.call_start, preview=Preview.NEVER),
-    "call-stop": Action("STOP", running.call_stop, preview=Preview.NEVER),
-    "roster": Action(
-        "Add players", entries.add_roster, (Roster(),), "One name a line.", has_own_route=True
-    ),
+    "call-start": Action("START", running.call_start, preview=Preview.NEVER, about=sights.HELD_TABLES),
+    "call-stop": Action("STOP", running.call_stop, preview=Preview.NEVER, about=sights.RUNNING_TABLES),
+    "roster": Action("Add players", entries.add_roster, (Roster(),), "One name a line.", has_own_route=True),
     "add-bots": Action(
         "Add computer players",
         entries.add_bots,
@@ -131,6 +131,7 @@ ACTIONS = {
         (inputs.reason(),),
         "Matches go on from where they stood, except one that is paused for a reason of its own.",
         lambda event: event.status == Event.Status.PAUSED,
+        about=sights.PAUSE,
     ),
     "postpone": Action(
         "Put the dates back",
@@ -139,6 +140,7 @@ ACTIONS = {
         "Every match that is still to be played gets a later play-by date, as for a holiday.",
         lambda event: event.is_arranged and event.is_under_way,
         Preview.NEVER,
+        about=sights.DATES,
     ),
     "take-back": Action(
         "Take back a round",
@@ -147,6 +149,7 @@ ACTIONS = {
         "The latest round is voided with its Bux and ratings, and is paired again.",
         lambda event: event.released_rounds and event.status != Event.Status.CANCELLED,
         Preview.ALWAYS,
+        about=sights.ROUNDS,
     ),
     "end": Action(
         "End the event early",

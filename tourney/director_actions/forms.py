@@ -3,26 +3,30 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django import forms
 from django.forms.widgets import ChoiceWidget
 from django.utils.datastructures import MultiValueDict
 from rest_framework import serializers
+
+from barpoint.core.submissions.changes import ChangesForm
 
 from .inputs import Input, Json
 
 Body = serializers.Serializer[Any]
 
 
-class InputForm(forms.Form):
+class InputForm(ChangesForm):
     arguments: Json
     """For the service, once the form is valid."""
 
     unlisted = 0
     """How many choices `shorten` has left out."""
 
-    def __init__(self, *posted: Any, inputs: Iterable[Input], subject: Any, **options: Any) -> None:
+    def __init__(
+        self, *posted: Any, inputs: Iterable[Input], subject: Any, edits: bool = False, **options: Any
+    ) -> None:
+        """A form that `edits` opens on the subject's own values, and passes on only those that change."""
         super().__init__(*posted, **options)
-        self.inputs, self.subject = inputs, subject
+        self.inputs, self.subject, self.edits = inputs, subject, edits
         for each in inputs:
             self.fields |= each.form_fields(subject)
 
@@ -47,9 +51,12 @@ class InputForm(forms.Form):
             self.unlisted = max(self.unlisted, len(choices) - len(kept))
 
     def clean(self) -> None:
-        self.arguments = {}
-        for each in () if self.errors else self.inputs:
-            self.arguments |= each.from_form(self.cleaned_data, self.subject)
+        if not self.errors:
+            self.arguments = self.changes(InputForm._read) if self.edits else self._read()
+
+    def _read(self) -> Json:
+        found = (each.from_form(self.cleaned_data, self.subject) for each in self.inputs)
+        return {name: value for arguments in found for name, value in arguments.items()}
 
 
 def body_of(name: str, inputs: Iterable[Input], base: type[Body] = Body) -> type[Body]:

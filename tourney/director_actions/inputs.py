@@ -238,11 +238,30 @@ class Result(Input):
         return fields
 
     def from_form(self, cleaned: Mapping[str, Any], subject: Pairing) -> Json:
+        winner = None if cleaned["winner"] == NOBODY else int(cleaned["winner"])
         scores = cleaned.get("first_score"), cleaned.get("second_score")
+        if winner is None or cleaned.get("forfeit"):
+            return {"winner": winner, "scores": None}
         if scores.count(None) == 1:
             raise forms.ValidationError("Give both scores, or neither.")
-        winner = None if cleaned["winner"] == NOBODY else int(cleaned["winner"])
         return {"winner": winner, "scores": None if None in scores else scores}
+
+
+class Correction(Result):
+    """To the service, no score means the one that stands. On a page, it means that the boxes were emptied."""
+
+    def api_fields(self) -> dict[str, ApiField]:
+        about = "Remove the score, and keep the winner."
+        return super().api_fields() | {
+            "clear_scores": serializers.BooleanField(required=False, help_text=about)
+        }
+
+    def from_api(self, body: Mapping[str, Any]) -> Json:
+        return super().from_api(body) | {"clear_scores": body.get("clear_scores", False)}
+
+    def from_form(self, cleaned: Mapping[str, Any], subject: Pairing) -> Json:
+        result = super().from_form(cleaned, subject)
+        return result | {"clear_scores": subject.takes_reports and result["scores"] is None}
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,11 @@
 """What a director can do to one pairing."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
 
 from games.models import Match
 
@@ -9,7 +13,7 @@ from ..models import Event, Pairing
 from ..models.events import MAX_DAYS, MAX_TABLE
 from ..services import adjudication, match_rulings, play_by_rulings, running, transcripts
 from ..services.outcomes import is_short, require_in_play
-from . import inputs
+from . import inputs, sights
 from .action import Action, Preview
 
 Status = Pairing.Status
@@ -51,6 +55,18 @@ REDRAW = inputs.only(
     inputs.flag("redraw", "If others would then have qualified, draw the later stage again"),
 )
 
+
+def _ruling_reason(pairing: Pairing) -> forms.Field | None:
+    field = inputs.reason(pairing.event.is_online or pairing.disputed).on_page(pairing)
+    if field and pairing.disputed:
+        field.error_messages["required"] = _(
+            "The players dispute this result, so your decision needs a reason."
+        )
+    return field
+
+
+RULING_REASON = replace(inputs.reason(False), on_page=_ruling_reason)
+
 ACTIONS = {
     "call-start": Action("START", running.start_table, preview=Preview.NEVER),
     "call-stop": Action("STOP", running.stop_table, preview=Preview.NEVER),
@@ -60,12 +76,13 @@ ACTIONS = {
         (
             inputs.Result(),
             FORFEIT,
-            inputs.reason(lambda pairing: pairing.event.is_online or pairing.disputed),
+            RULING_REASON,
         ),
         "Name the winner, or forfeit one player or both.",
         lambda pairing: pairing.status == Status.READY,
         Preview.NEVER,
         _doubt_about_result,
+        about=sights.PLAYERS,
     ),
     "correct": Action(
         "Correct the result",
@@ -75,6 +92,7 @@ ACTIONS = {
         lambda pairing: pairing.status == Status.FINISHED,
         Preview.ALWAYS,
         short_score,
+        about=sights.RESULT,
     ),
     "extend": Action(
         "Extend the play-by date",
@@ -83,6 +101,7 @@ ACTIONS = {
         "They count from its play-by date or, if that has passed, from now. Both players are told.",
         lambda pairing: pairing.status == Status.READY and pairing.play_by,
         Preview.NEVER,
+        about=sights.PLAY_BY,
     ),
     "move": Action(
         "Move to another table",
@@ -134,6 +153,7 @@ ACTIONS = {
         ),
         "It goes to their clock, to their turn, or to their time to come to the table.",
         _is_live,
+        about=sights.ADDED_TIME,
     ),
     "reinstate": Action(
         "Reinstate the match",
@@ -142,6 +162,7 @@ ACTIONS = {
         "The forfeit or award is undone, and play goes on from where it stood.",
         lambda pairing: pairing.status == Status.FINISHED and pairing.outcome != Pairing.Outcome.PLAYED,
         Preview.ALWAYS,
+        about=sights.RESULT,
     ),
     "restart": Action(
         "Restart the match",
@@ -150,6 +171,7 @@ ACTIONS = {
         "Its result and score are cleared, and it is played again from the start.",
         lambda pairing: pairing.status == Status.FINISHED or _is_live(pairing),
         Preview.ALWAYS,
+        about=sights.RESULT,
     ),
     "resume-from": Action(
         "Resume from this turn",

@@ -6,7 +6,7 @@ from ..loading import as_it_stands
 from ..models import Entrant, Event, Stage
 from ..services import rounds, stage_running, stage_setup
 from ..services.editing import OPEN
-from . import inputs
+from . import inputs, sights
 from .action import Action, Preview
 from .stage_inputs import RoundChoice, StageSettings
 
@@ -51,6 +51,7 @@ ACTIONS = {
         stage_setup.change_stage,
         (StageSettings(is_new=False),),
         offered=_can_change,
+        edits=True,
         has_own_route=True,
     ),
     "drop": Action(
@@ -86,6 +87,7 @@ ACTIONS = {
             inputs.word("method", "How: pick, play-off or lots", lambda stage: METHODS.items()),
             inputs.some_of("through", "Who goes on, if you pick", _level),
         ),
+        about=sights.TIE,
     ),
     "length": Action(
         "Change a round's length",
@@ -101,6 +103,7 @@ ACTIONS = {
         "With whoever is here now. It can be done until the round's first result is in.",
         lambda stage: stage.event.is_under_way and rounds.can_pair_again(stage),
         Preview.ALWAYS,
+        about=sights.STAGE_ROUND,
     ),
     "redraw": Action(
         "Draw it again",
@@ -108,5 +111,6 @@ ACTIONS = {
         (inputs.reason(),),
         "Its matches are voided, and it is drawn from its source's places as they now are.",
         preview=Preview.ALWAYS,
+        about=sights.STAGE_ROUND,
     ),
 }

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
+from itertools import product
 from typing import Any
 
 from django import forms
@@ -98,9 +99,7 @@ def _carry_out(request: HttpRequest, person: Person, form: AddressForm, ways: li
         with suppress(NotFound):  # A second press finds it gone.
             subscriptions.unsubscribe(person=person, subscription_id=int(number) if number.isdecimal() else 0)
     elif request.POST.get("do") == "choose":
-        ticked = request.POST.getlist("wanted")
-        choices = {t.key: {w.value: f"{t.key}:{w}" in ticked for w in ways} for t in topics_for(person)}
-        subscriptions.choose(person=person, choices=choices)
+        subscriptions.choose(person=person, choices=_changed_ticks(request, person, ways))
         messages.success(request, "Saved.")
     elif form.is_valid():
         try:
@@ -119,6 +118,17 @@ def _carry_out(request: HttpRequest, person: Person, form: AddressForm, ways: li
     return True
 
 
+def _changed_ticks(request: HttpRequest, person: Person, ways: list[Way]) -> dict[str, dict[str, bool]]:
+    """A tick that is as the page showed it may since have been changed on another device."""
+    ticked, unchanged = set(request.POST.getlist("wanted")), set(request.POST.getlist("was"))
+    choices: dict[str, dict[str, bool]] = {}
+    for topic, way in product(topics_for(person), ways):
+        is_wanted = f"{topic.key}:{way}" in ticked
+        if f"{topic.key}:{way}:{int(is_wanted)}" not in unchanged:
+            choices.setdefault(topic.key, {})[way.value] = is_wanted
+    return choices
+
+
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
     """Mail scanners open links, so opening one does nothing."""
     subscription = subscriptions.address_for(token)
@@ -134,7 +144,7 @@ def confirm(request: HttpRequest, token: str) -> HttpResponse:
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """RFC 8058: a mail program posts here with no cookies, and must not be redirected."""
     subscription = subscriptions.address_for(token)
-    if subscription and request.method == "POST":
+    is_done = subscription is not None and request.method == "POST"
+    if subscription and is_done:
         subscription.delete()
-        subscription = None
-    return render(request, "notices/unsubscribe.html", {"subscription": subscription})
+    return render(request, "notices/unsubscribe.html", {"subscription": subscription, "is_done": is_done})

@@ -10,17 +10,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import NotFound, Refusal
 
-from ..director_actions import ACTIONS, Action, Subject, event_of
-from ..director_actions.action import Preview
+from ..director_actions import ACTIONS, Action, Subject, event_of, sights
+from ..director_actions.action import Preview, as_seen
 from ..director_actions.forms import InputForm
-from ..director_actions.roster_input import Roster
 from ..models import Call, Entrant, Event, Pairing, Stage
 from ..services import previews, reports
 from ..services.editing import check_director
 from . import roster
 from .cards import lone_card
 from .feedback import message_for
-from .roster_gate import must_be_read_first
 from .window import PLAYERS
 
 SUBJECTS: dict[str, Any] = {
@@ -40,12 +38,13 @@ def act(request: HttpRequest, kind: str, pk: int, key: str) -> HttpResponse:
     if (action := ACTIONS[kind].get(key)) is None:
         raise NotFound("A director has no such action.")
     is_search = "search" in request.POST
-    takes_roster = any(isinstance(each, Roster) for each in action.inputs)
-    if takes_roster and not is_search and must_be_read_first(request):
+    if not is_search and roster.must_be_read_first(request, action.inputs):
         return roster.preview(request, event.pk)
     posted = (request.POST, request.FILES) if request.method == "POST" and not is_search else ()
-    form = InputForm(*posted, inputs=action.inputs, subject=subject, initial=request.GET.dict())
+    suggested = {} if action.edits else request.GET.dict()
+    form = InputForm(*posted, inputs=action.inputs, subject=subject, edits=action.edits, initial=suggested)
     context, status = {"event": event, "kind": kind, "subject": subject, "action": action, "form": form}, 200
+    seen = request.POST.get(sights.FIELD)
     if is_search:
         form.keep(request.POST)
     if form.is_valid():
@@ -54,6 +53,14 @@ def act(request: HttpRequest, kind: str, pk: int, key: str) -> HttpResponse:
         except previews.EffectsChanged as changed:
             context |= {"consequences": changed.consequences, "has_changed": True}
         except Refusal as refusal:
+            if isinstance(refusal, sights.Stale):
+                if not (action.edits or "reason" in request.POST):
+                    # Nothing typed is lost, and the desk shows what the button would do now.
+                    messages.error(request, refusal.message)
+                    return redirect("tourney:desk", event.pk)
+                seen = None  # They have been told, so the form may be sent again.
+            if roster.was_previewed(request):
+                return roster.preview(request, event.pk, refusal.message)
             form.add_error(None, refusal.message)
             status = refusal.status
         else:
@@ -63,6 +70,7 @@ def act(request: HttpRequest, kind: str, pk: int, key: str) -> HttpResponse:
             context |= outcome
     elif posted:
         status = Refusal.status
+    context["seen"] = action.sight(subject).digest(subject) if seen is None else seen
     context["wanted"] = wanted = request.POST.get("wanted", "")[:100]
     form.shorten(PLAYERS, wanted)
     if isinstance(subject, Pairing):
@@ -75,6 +83,11 @@ def _attempt(
 ) -> previews.Done | dict[str, Any]:
     """Carry it out, or return what the director must see first."""
     change, event_id = action.change(subject, current_user(request), arguments), event_of(subject).pk
+    sight, seen = action.sight(subject), request.POST.get(sights.FIELD)
+    if request.FILES:  # Reading a file takes too long to do under the event's lock.
+        sight.check(subject, seen)
+    else:
+        change = as_seen(change, subject, sight, seen)
     if confirmation := request.POST.get("confirmation", "")[:64]:
         return previews.confirm(event_id, change, confirmation)
     question = action.question(subject, arguments) if action.question else ""

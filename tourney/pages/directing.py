@@ -19,6 +19,7 @@ from ..formats import FormatError, get_format, outline
 from ..formats.base import check_field_size
 from ..loading import outline_of
 from ..models import Event, Stage
+from ..places_wording import who_goes_on
 from ..services import previews, setup
 from ..services.editing import check_director, refusing
 from ..services.stage_settings import default_points
@@ -64,7 +65,9 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     form = EventForm(request.POST or None, owner=event.owner, like=event, is_new=False)
     if form.is_valid():
         try:
-            change = partial(setup.change_event, event=event, by=current_user(request), **form.settings)
+            change = partial(
+                setup.change_event, event=event, by=current_user(request), **form.changed_settings
+            )
             messages.success(request, message_for(previews.carry_out(change)))
             return redirect("tourney:desk", pk)
         except Refusal as refusal:
@@ -74,11 +77,13 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
 
 def forecast(request: HttpRequest) -> JsonResponse:
     """What follows from the form as it stands: its match points in words, and the shape of the event."""
-    asked, answer = request.GET, {"default": "", "points": "", "field": "", "problem": ""}
+    asked, answer = request.GET, {"default": "", "points": "", "field": "", "qualifiers": "", "problem": ""}
     try:
         with refusing():
             first, *later = stages_asked_about(asked.dict())
             answer["default"] = first.match_points
+            if later and later[0].places:
+                answer["qualifiers"] = who_goes_on(later[0].places, source=first.name, groups=first.groups)
             if (players := _number(asked.get("players", ""))) is not None:
                 check_field_size(players)
                 answer["field"] = _forecast([first, *later], players)
@@ -108,7 +113,7 @@ def stages_asked_about(asked: Mapping[str, str]) -> list[Stage]:
     )
     rules = get_format(first["format"])
     game = get_variant("standard" if rules.changes_variant else asked.get("variant", ""))
-    first.pop("stage_name", None)
+    first["name"] = first.pop("stage_name", "Main")
     stages = [
         Stage(pk=1, variant=game.key, **first),
         *(Stage(pk=n, source_id=1, **s) for n, s in enumerate(later, 2)),

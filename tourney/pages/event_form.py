@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from barpoint.core.models import User
+from barpoint.core.submissions.changes import ChangesForm
 from games.engine import all_variants, get_variant
 
 from ..clubs.models import Club
@@ -13,6 +14,7 @@ from ..director_actions import stage_inputs
 from ..formats import FORMATS
 from ..formats.outline import PRESETS
 from ..models import Event, Stage
+from ..places_wording import PLACES_HELP
 from ..services.releases import one_point_variants
 from ..services.setup import EVENT_SETTINGS, RUNNING_SETTINGS
 from ..services.stage_settings import PLAY_SETTINGS
@@ -81,7 +83,7 @@ WORDS = stage_inputs.WORDS | {
 }
 
 
-class EventForm(forms.ModelForm[Event]):
+class EventForm(ChangesForm, forms.ModelForm[Event]):
     class Meta:
         model = Event
         fields = EVENT_SETTINGS
@@ -104,6 +106,7 @@ class EventForm(forms.ModelForm[Event]):
         if like is None:
             like = Event(venue=Event.Venue.IN_PERSON if club else Event.Venue.ONLINE)
             like.stage_list = [Stage(event=like, format="single-elimination")]
+        self.edits = not is_new
         self.like, self.club = like, club if is_new else like.club
         self.pays_bux = self.club.approved if self.club else owner.is_approved_director
         initial = {name: getattr(like, name) for name in (*EVENT_SETTINGS, *PLAY_SETTINGS)}
@@ -154,7 +157,7 @@ class EventForm(forms.ModelForm[Event]):
             label="Places that go on",
             max_length=12,
             required=False,
-            help_text="Such as 1-4. In groups, of each.",
+            help_text=PLACES_HELP,
         )
 
     @property
@@ -200,6 +203,13 @@ class EventForm(forms.ModelForm[Event]):
                 name: value for name, value in house.items() if value and name in declared
             }
         return entered
+
+    @property
+    def changed_settings(self) -> dict[str, Any]:
+        """Another choice of stages can give any setting another meaning, so it takes them all along."""
+        if self.changes().keys() & {"preset", "qualifiers"}:
+            return self.settings
+        return self.changes(lambda form: form.settings)
 
     @property
     def script_data(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What a player does, signed in or from their private link."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -13,6 +14,8 @@ from barpoint.core.errors import Refusal
 from barpoint.core.models import User
 
 from ..api.bodies import MESSAGE, REPORT
+from ..director_actions import sights
+from ..director_actions.action import as_seen
 from ..director_actions.forms import InputForm
 from ..director_actions.inputs import Input
 from ..director_actions.pairings import short_score
@@ -52,12 +55,14 @@ def act(request: HttpRequest, entrant: Entrant, by: User | None) -> HttpResponse
             reports.call_director(entrant=entrant, pairing=None)
         case "call":
             _call(request, entrant, posted(request, "pairing", entrant.event.pairings))
-        case "report":
+        case "report" | "confirm" as button:
             pairing = posted(request, "pairing", entrant.event.pairings)
             report = _valid(request, REPORT, pairing)
             if (question := short_score(pairing, report)) and "sure" not in request.POST:
                 return render(request, "tourney/short_score.html", {"question": question, "pairing": pairing})
-            reports.report(pairing=pairing, entrant=entrant, **report)
+            change = partial(reports.report, pairing=pairing, entrant=entrant, **report)
+            sight = sights.REPORT if button == "confirm" else sights.PLAYERS
+            as_seen(change, pairing, sight, request.POST.get(sights.FIELD))()
         case _:
             raise Refusal("There is no such button.")
     return None

@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from barpoint.core.accounts.services import current_user
 from barpoint.core.admission import export
 from barpoint.core.errors import Refusal
+from barpoint.core.submissions.changes import ChangesForm
 from barpoint.core.timekeeping import now
 from games.services.records import File
 from games.views import download
@@ -29,7 +30,7 @@ SHORTEST_OFFERED = timedelta(days=61)
 """With less of this year left, a new season is offered from today to the end of the next."""
 
 
-class SeasonForm(forms.ModelForm[Season]):
+class SeasonForm(ChangesForm, forms.ModelForm[Season]):
     class Meta:
         model = Season
         fields = services.SETTINGS
@@ -44,6 +45,7 @@ class SeasonForm(forms.ModelForm[Season]):
 
     def __init__(self, *posted: Any, club: Club, **options: Any) -> None:
         super().__init__(*posted, **options)
+        self.edits = self.instance.pk is not None
         series: Any = self.fields["series"]
         series.queryset = club.series.all()
         if not series.queryset.exists():
@@ -90,7 +92,7 @@ def _form_page(request: HttpRequest, season: Season) -> HttpResponse:
     if form.is_valid():
         try:
             if season.pk:
-                return redirect(services.change_season(season=season, by=user, **form.cleaned_data))
+                return redirect(services.change_season(season=season, by=user, **form.changes()))
             return redirect(services.create_season(club=club, by=user, **form.cleaned_data))
         except Refusal as refusal:
             form.add_error(None, refusal.message)

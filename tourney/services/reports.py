@@ -3,14 +3,16 @@
 These take the entrant, whom the caller has found by account (`entry_of`) or by private link.
 """
 
+from django.utils.translation import gettext as _
+
 from barpoint.core.errors import Conflict, Forbidden, TooMany
 from barpoint.core.models import User
 
 from .. import signals, wording
 from ..models import Call, Entrant, Event, Pairing
-from . import log, tables
+from . import calls, log, tables
 from .editing import directing, editing, reloaded_entrant, reloaded_pairing, require_status
-from .outcomes import Scores, check_result, close_calls, decide, require_in_play
+from .outcomes import Scores, check_result, decide, require_in_play
 
 MAX_CALLS_PER_ENTRANT = 50
 
@@ -38,6 +40,12 @@ def report(*, pairing: Pairing, entrant: Entrant, winner: int, scores: Scores | 
         same_score = not (scores and pairing.scores) or scores == pairing.scores
         if pairing.status == Pairing.Status.FINISHED and pairing.winner_id == winner and same_score:
             return
+        if pairing.status == Pairing.Status.FINISHED:
+            stands = wording.result_sentence(wording.stored_result(pairing))
+            raise Conflict(
+                _("That match already has a result. %(result)s Call the director if it is wrong.")
+                % {"result": stands}
+            )
         require_in_play(pairing)
         own_report = {"winner": winner, "scores": scores and list(scores)}
         if pairing.disputed:
@@ -110,7 +118,5 @@ def _queue_call(entrant: Entrant, pairing: Pairing | None, message: str, *, is_d
 
 def answer_call(*, call: Call, by: User) -> None:
     with directing(call.event, by) as event:
-        if close_calls(event, event.calls.filter(pk=call.pk)):
+        if calls.answer(event, event.calls.filter(pk=call.pk)):
             log.record(event, by, "answer", name=call.entrant.name)
-            if call.paused_match and call.pairing:
-                tables.end_call_pause(call.pairing)

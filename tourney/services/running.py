@@ -93,6 +93,8 @@ def enter_result(
         if pairing.status not in (Pairing.Status.WAITING, Pairing.Status.VOID):
             check_result(pairing, winner, scores)
         require_in_play(pairing)
+        if scores is None and winner == pairing.reported_winner_id and not pairing.disputed:
+            scores = pairing.scores  # Naming the reported winner accepts the reported score.
         if forfeit or winner is None:
             outcome = Pairing.Outcome.FORFEIT
         elif pairing.is_played_elsewhere or (scores and pairing.takes_reports):

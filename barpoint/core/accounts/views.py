@@ -22,6 +22,7 @@ from ..configuration.mail import answer_in
 from ..errors import NotFound, Refusal
 from ..limits import RESET_MAILS
 from ..models import User
+from ..submissions.changes import ChangesForm
 from . import personal_data, services
 
 logger = logging.getLogger(__name__)
@@ -49,7 +50,7 @@ def _present_password(**options: Any) -> forms.CharField:
     )
 
 
-class PreferencesForm(forms.Form):
+class PreferencesForm(ChangesForm):
     email = forms.EmailField(label=gettext_lazy("Email address"), required=False)
     password = _present_password(required=False, help_text=gettext_lazy("Only to change the address."))
     auto_forced_plays = forms.BooleanField(
@@ -112,12 +113,17 @@ def account(request: HttpRequest) -> HttpResponse:
     token_form = TokenForm(request.POST if making_token else None)
     if preferences.is_valid():
         try:
-            personal_data.change_preferences(request, user, **preferences.cleaned_data)
+            personal_data.change_preferences(request, user, **preferences.changes())
         except Refusal as refusal:
             preferences.add_error("password", refusal.message)
         else:
             messages.success(request, "Saved.")
             return redirect("account")
+    # The page that shows a token is the answer to a form, so reloading it sends the form again.
+    if token_form.is_valid() and user.tokens.filter(name=token_form.cleaned_data["name"]).exists():
+        token_form.add_error(
+            "name", _("You already have a token for that. Revoke it, or name this one differently.")
+        )
     token = services.issue_token(user=user, **token_form.cleaned_data) if token_form.is_valid() else None
     context = {"preferences": preferences, "token_form": token_form, "new_token": token}
     return render(request, "accounts/account.html", context)

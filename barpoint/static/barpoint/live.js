@@ -1,6 +1,7 @@
 // Keeps each [data-live] element equal to the server's rendering, leaving alone what the viewer is doing.
 // After every change the element fires a bubbling "live" event.
 
+import { guardingPresses } from "./forms/replaced.js";
 import { connect } from "./socket.js";
 
 export function keepLive(root) {
@@ -29,8 +30,10 @@ export function updateFrom(page) {
 }
 
 function update(root, model) {
-  morphChildren(root, model);
-  root.dispatchEvent(new CustomEvent("live", { bubbles: true }));
+  guardingPresses(root, () => {
+    morphChildren(root, model);
+    root.dispatchEvent(new CustomEvent("live", { bubbles: true }));
+  });
 }
 
 // Elements with an id are followed as they move; the rest are matched by position.
@@ -68,7 +71,7 @@ function morph(node, model) {
   }
   for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {
     const value = model.getAttribute(name);
-    if (name === "open" || value === node.getAttribute(name)) continue;
+    if (name === "open" || name === "aria-disabled" || value === node.getAttribute(name)) continue;
     if (value === null) node.removeAttribute(name);
     else node.setAttribute(name, value);
   }

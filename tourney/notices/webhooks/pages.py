@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import Conflict, Refusal
+from barpoint.core.submissions.changes import ChangesForm
 
 from ...clubs.extensions import Link
 from ...clubs.models import Club
@@ -28,7 +29,7 @@ class WebhookForm(forms.Form):
     types = forms.MultipleChoiceField(choices=Webhook.Type, widget=forms.CheckboxSelectMultiple, label="When")
 
 
-class ChangeForm(WebhookForm):
+class ChangeForm(ChangesForm, WebhookForm):
     active = forms.BooleanField(label="Turned on", required=False)
 
 
@@ -70,7 +71,7 @@ def webhook(request: HttpRequest, pk: int) -> HttpResponse:
     form = ChangeForm(request.POST or None, initial=vars(webhook))
     if form.is_valid():
         try:
-            services.change(webhook=webhook, by=user, **form.cleaned_data)
+            services.change(webhook=webhook, by=user, **form.changes())
         except Refusal as refusal:
             form.add_error("url", refusal.message)
         else:

@@ -41,6 +41,7 @@ function applies(name) {
   }[name] ?? true;
 }
 
+const placesHelp = document.getElementById("id_qualifiers_helptext")?.textContent;
 let latestQuestion = 0;
 async function showForecast() {
   const players = document.getElementById("players");
@@ -54,6 +55,7 @@ async function showForecast() {
   if (!answer || question !== latestQuestion) return;
   form.elements.match_points.placeholder = answer.default;
   help("match_points", answer.problem || answer.points, Boolean(answer.problem));
+  help("qualifiers", `${answer.qualifiers} ${placesHelp}`);
   document.getElementById("forecast").value = answer.field;
 }
 

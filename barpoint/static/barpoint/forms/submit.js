@@ -3,6 +3,7 @@
 import { goTo, showPage } from "./answers.js";
 import { keep, sendNow, watchOutbox } from "./outbox.js";
 import { actionOf, fieldsOf, newKey, pageAccount, post } from "./post.js";
+import { guardPressesAcrossPages } from "./replaced.js";
 import { button, loginLink, row, showRows } from "./tray.js";
 
 const SLOW_MS = 6000;
@@ -15,6 +16,7 @@ let latestKey;
 
 export function sendFormsByScript() {
   watchOutbox();
+  guardPressesAcrossPages();
   // On the window, so that a page's own listeners come first.
   addEventListener("submit", (event) => {
     const { target: form, submitter } = event;
