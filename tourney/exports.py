@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -119,11 +120,13 @@ def records_zip(event: Event) -> bytes:
 def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(columns)
-    writer.writerows([_as_text(cell) for cell in row] for row in rows)
+    writer.writerows([_as_text(cell) for cell in row] for row in (columns, *rows))
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only with the mark.
 
 
 def _as_text(cell: object) -> object:
-    """A spreadsheet would run a name such as `=1+1` as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
+    """A spreadsheet would run a name such as `=1+1` as a formula, and some take a full-width `＝` for `=`."""
+    if not isinstance(cell, str):
+        return cell
+    is_formula = unicodedata.normalize("NFKC", cell.lstrip()[:1]).startswith(("=", "+", "-", "−", "@"))
+    return f"'{cell}" if is_formula else cell

@@ -2,7 +2,7 @@
 
 from .cells import MAX_BYTES, MatError
 from .reader import GameRecord, MatchRecord, read_mat
-from .writer import Result, can_write, write_mat
+from .writer import Result, can_write, name_as_written, write_mat
 
 __all__ = [
     "MAX_BYTES",
@@ -11,6 +11,7 @@ __all__ = [
     "MatchRecord",
     "Result",
     "can_write",
+    "name_as_written",
     "read_mat",
     "write_mat",
 ]

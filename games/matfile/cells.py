@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+from ..decoding import decode, guess_encoding
 
 MAX_BYTES = 512 * 1024
 MAX_LINE = 500
@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"\s*\d+\)")
 _FURTHER_ROW = re.compile(r"(?<=\S)\s+(?=\s\d+\))")
 # A roll is found by its colon, since a long left cell can run straight into it.
 _CELL_START = re.compile(
-    r"\d\d:|(re)?doubles|beavers?|raccoons?|takes|accepts|drops|passes|rejects|wins|los[se]+s|resign(s|ed)",
+    r"\d\d:|(re)?doubles|beavers?|raccoons?|takes|accepts|drops|passes|rejects|wins|los[se]+s|resign",
     re.I,
 )
 
@@ -67,11 +67,11 @@ class Transcript(NamedTuple):
 def cut(data: bytes) -> Transcript:
     if len(data) > MAX_BYTES:
         raise MatError(f"A transcript is at most {MAX_BYTES // 1024} KB.")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=100).best()
+    text = decode(data, guess_encoding(data), errors="replace")  # The moves are ASCII whatever it is.
     length: int | None = None
     tags: dict[str, str] = {}
     games: list[GameText] = []
-    lines = re.split(r"\r*\n|\r", str(text or ""))
+    lines = re.split(r"\r*\n|\r", text)
     last_label = 0
     for number, raw in enumerate(lines, 1):
         line = raw.strip()

@@ -13,7 +13,9 @@ from .moves import find_play, is_blank, is_half_made
 _CUBE = re.compile(
     r"(?P<double>(re)?doubles(\s*([=-]+>\s*)?\d+)?)|(?P<take>takes|accepts)|(?P<drop>drops|passes|rejects)"
 )
-_RESULT = re.compile(r"(?P<verb>wins|los[se]+s|resigns|resigned)\s*(?P<points>\d{1,9})?(?P<rest>[a-z\s.]*)")
+_RESULT = re.compile(
+    r"(?P<verb>wins|los[se]+s|resigns|resigned|resign)\s*(?P<points>\d{1,9})?(?P<rest>[a-z\s.]*)"
+)
 _WHOLE_RESULT = re.compile(r"\s*(points?|game|match)(\s+and\s+the\s+match)?\.?")
 
 _Result = tuple[Cell, re.Match[str]]
@@ -41,6 +43,11 @@ class MatchRecord:
         """Whether it runs to the end of the match or, in a money session, to the end of a game."""
         between_games = self.match.phase is Phase.OPENING
         return self.match.phase is Phase.OVER or (not self.length and between_games)
+
+    @property
+    def conceded(self) -> bool:
+        """Whether a player gave the match up, so that the score does not show who won it."""
+        return self.actions[-1].kind is Kind.FORFEIT
 
     @property
     def rules(self) -> Rules:
@@ -164,7 +171,7 @@ class _Replay:
                 self.match, self.actions = played[0], self.actions[: played[1]]
         try:
             if len(self.match.games) == game.number:
-                self._check_winner(results)
+                self._check_winner(results, is_last=not following)
             elif results or following:
                 self._end_unfinished(game, results, following)
         except EngineError as error:
@@ -214,9 +221,11 @@ class _Replay:
         elif not last:  # Otherwise they resigned on seeing the roll.
             raise Illegal("No move is given, but the roll can be played.")
 
-    def _check_winner(self, results: list[_Result]) -> None:
+    def _check_winner(self, results: list[_Result], *, is_last: bool) -> None:
+        """A lone cell's column is uncertain, so it is judged only where no score line follows."""
         for cell, found in results:
-            if found["verb"] == "wins" and cell.paired and cell.seat != self.match.games[-1].winner:
+            is_judged = found["verb"] == "wins" and (cell.paired or is_last)
+            if is_judged and cell.seat != self.match.games[-1].winner:
                 raise Illegal("The play shows one player winning, and this line names the other.")
 
     def _end_unfinished(self, game: GameText, results: list[_Result], following: GameText | None) -> None:
@@ -243,8 +252,10 @@ class _Replay:
 
 
 def _stated_result(game: GameText, results: list[_Result]) -> tuple[int, int]:
-    """The winner and the points. "Resigned" stands in either player's column, so it names nobody."""
-    naming = [result for result in results if result[1]["verb"] != "resigned"]
+    """The winner and the points. "Resign" and "Resigned" stand in either column, so they name nobody."""
+    naming = [result for result in results if result[1]["verb"] not in ("resign", "resigned")]
+    if results and not naming:
+        raise Illegal('Somebody resigns, and no line like "Wins 1 point" says who.')
     if not naming:
         raise Illegal("The game stops without a result.")
     cell, found = max(naming, key=lambda result: result[1]["verb"] == "wins")

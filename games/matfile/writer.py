@@ -36,7 +36,7 @@ def write_mat(
     *,
     result: Result | None = None,
 ) -> bytes:
-    left, right = (_plain(name)[:30].strip() or f"Player {seat}" for seat, name in enumerate(names, 1))
+    left, right = (name_as_written(name) or f"Player {seat}" for seat, name in enumerate(names, 1))
     header = {
         **{tag: _plain(text) for tag, text in (tags or {}).items()},
         "Player 1": left,
@@ -82,6 +82,10 @@ def write_mat(
     if result and result.note:
         header["Result"] = " ".join(re.sub(r'["\[\]]', " ", result.note).split())[:MAX_NOTE]
     return "\n".join([*(f'; [{tag} "{text}"]' for tag, text in header.items()), *lines, ""]).encode()
+
+
+def name_as_written(name: str) -> str:
+    return _plain(name)[:30].strip()
 
 
 def _wins(points: int, *, match: bool) -> str:

@@ -82,6 +82,8 @@ def test_encodings(encoding):
         ("????", "Losses 2 point"),
         ("????", "00: ????"),
         ("????", "Resigned Match"),
+        ("????", "Resign"),
+        ("????", "\n  3) Resign"),
         ("????", "64: 24/18"),
         ("44: 24/16(2)                ????", "64: 24/18 13/9     21: 11/8\n  3) 21: 11/8"),
         ("=> 2", "==> 2"),
@@ -113,6 +115,7 @@ def test_a_money_session_has_no_winner():
         ("????", "64: 24/17", "Game 2, line 13: .*not a legal play"),
         ("13/8 13/11", "13/8", "Game 2, line 12: .*not a legal play"),
         ("Drops\n      Wins 1 point", "Drops\n  Losses 1 point     Wins 1 point", "names the other"),
+        ("????\n      Wins 2 points and the match", "Resign", "Game 2, line 13: .*says who"),
         ("3 point match", "", "not a .mat transcript"),
         ("3 point", "300 point", "1 to 99"),
     ],
@@ -155,12 +158,33 @@ def test_export_then_import_gives_the_same_match(variant, length):
         "last-roll-repeated",
         "row-number-repeated",
         "long-arrow",
+        "resign-in-a-cell",
     ],
 )
 def test_what_real_files_show(name):
     expected = json.loads(case_path("misread/expected.json").read_text())[f"{name}.mat"]
     record = read_mat(case_path(f"misread/{name}.mat").read_bytes())
     assert {"winner": record.winner, "games": [list(game) for game in record.games]} == expected
+
+
+def test_a_score_line_that_contradicts_the_play_is_refused():
+    with pytest.raises(MatError, match=r"Game 1, line 24: The play shows one player winning"):
+        read_mat(case_path("misread/score-line-contradicts-play.mat").read_bytes())
+
+
+def test_a_last_wins_line_in_the_losers_column_is_refused():
+    first_game = SHORT.partition("\n\n Game 2")[0] + "\n"
+    assert games_of(first_game.encode()) == [[0, 1]]
+    with pytest.raises(MatError, match=r"Game 1, line 8: .*names the other"):
+        read_mat(first_game.replace("Wins", " " * 30 + "Wins").encode())
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Gülşen Işık", "cp1254"), ("Přemysl Řezáč", "cp1250"), ("José Muñoz", "cp1252")]
+)
+def test_the_moves_do_not_drown_the_names_in_the_guess_of_an_encoding(name, encoding):
+    data = exported(1, 1)[0].decode().replace("Left", name).encode(encoding)
+    assert read_mat(data).names == (name, "Right")
 
 
 def test_a_game_that_is_left_out_is_noticed_even_when_the_rest_are_renumbered():

@@ -8,9 +8,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from barpoint.core.errors import Refusal
-from games.engine import Rules, get_variant
+from games.engine import Action, Kind, Rules, get_variant
 from games.matfile import read_mat, write_mat
 from tests.support.play import random_match
+from tourney.exports import as_csv
 from tourney.services import entries, running, transcripts
 
 
@@ -73,6 +74,62 @@ def test_a_transcript_with_other_names_needs_its_left_player_named(club):
     file, score = transcript(["x", "y"])
     night.do(**attach, file=file, left=night["A"].pk)
     assert night.pairing("A-B").scores == score
+
+
+def test_a_transcript_of_one_of_the_players_against_somebody_else_is_questioned(club):
+    night = club.start("swiss", "AC")
+    with pytest.raises(Refusal, match="is of A v B, and this pairing is A v C"):
+        night.do(transcripts.attach, pairing=night.pairing("A-C"), file=transcript("AB")[0])
+    assert night.pairing("A-C").status == "ready"
+
+
+def test_our_own_export_is_known_by_names_that_it_had_to_shorten(club):
+    players = ["Featherstonehaugh-Cholmondeley, Maximiliana", "Bo (junior)"]
+    night = club.start("swiss", players)
+    night.do(transcripts.attach, pairing=night.ready()[0], file=transcript(players)[0])
+    assert night.status == "finished"
+
+
+LEADER_CONCEDES = b""" 3 point match
+ Game 1
+ A : 0                           B : 0
+  1) 31: 8/5 6/5                 Doubles => 2
+  2) Takes                       42: 8/4 6/4
+                                 Wins 2 points
+ Game 2
+ A : 0                           B : 2
+  1) 31: 8/5 6/5                 Resigned Match
+     Wins 1 point and the match
+"""
+
+
+def forfeited_by_b(turns):
+    rules = Rules(get_variant("standard"), 3)
+    played = [action for _, action, _ in random_match(rules, seed=1)][:turns]
+    return write_mat(rules, "AB", [*played, Action(Kind.FORFEIT, 1)])
+
+
+@pytest.mark.parametrize(
+    ("data", "outcome"),
+    [(LEADER_CONCEDES, "retired"), (forfeited_by_b(10), "retired"), (forfeited_by_b(0), "forfeit")],
+    ids=["the leader concedes", "our export", "our export of a no-show"],
+)
+def test_a_match_that_was_given_up_has_no_score(club, data, outcome):
+    night = club.start("swiss", "AB")
+    night.do(transcripts.attach, pairing=night.pairing("A-B"), file=SimpleUploadedFile("m.mat", data))
+    pairing = night.pairing("A-B")
+    assert (pairing.winner.name, pairing.outcome, pairing.scores) == ("A", outcome, None)
+    assert "–" not in night.event.rulings.get(kind="transcript").text
+    transcripts.detach_if_contradicted(pairing, club.director, "Checking.")
+    assert night.pairing("A-B").match
+
+
+@pytest.mark.parametrize("name", ["＝1+1", "＋1", "－1", "＠SUM(A1)", "﹦1", " =1", "\t=1"])
+def test_every_form_of_a_formulas_first_sign_is_escaped(name):
+    assert as_csv([name], [[name], ["Zoë"], [-1]]).decode("utf-8-sig").split("\r\n")[:4] == [
+        *[f"'{name}"] * 2,
+        *("Zoë", "-1"),
+    ]
 
 
 def test_a_transcript_that_does_not_fit_is_refused_and_nothing_is_kept(club):

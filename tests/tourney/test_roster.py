@@ -11,6 +11,7 @@ from tourney.roster import (
     Detail,
     RosterError,
     as_csv,
+    encoding_of,
     is_plain_list,
     name_key,
     read_pasted,
@@ -92,7 +93,7 @@ REFUSED = {
     'no "name" column': b"email,rating\na@example.org,1500\n",
     "empty": b"",
     "no names": b"name\n\n",
-    "neither UTF-8 text nor": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)),
+    "neither text nor": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)),
     "not a readable xlsx": zip_of("notes.txt", "hello"),
     "unpacks to more than": zip_of("xl/worksheets/sheet1.xml", b" " * 11_000_000),
     "at most 1 MB": b"x" * 1_000_001,
@@ -106,10 +107,106 @@ def test_a_bad_roster_is_refused_with_its_cause(cause):
         read_roster(REFUSED[cause])
 
 
-@pytest.mark.parametrize("name", ["Łukasz", "Michał", "Żaneta Wąs"])
-def test_another_code_page_is_refused_with_the_way_to_save_it(name):
-    with pytest.raises(RosterError, match='Save As and "CSV UTF-8"'):
-        read_roster(f"name\n{name}".encode("cp1250"))
+@pytest.mark.parametrize(
+    ("encoding", "listed"),
+    [
+        ("windows-1254", "Gülşen Işık,Oğuz Şahin,Barış Aydın,Tuğba Çelik,Mehmet Yıldırım,İbrahim Öztürk"),
+        ("windows-1250", "Přemysl Řezáč,Božena Němečková"),
+        *(("windows-1250", name) for name in ("Łukasz", "Michał", "Żaneta Wąs")),
+        ("windows-1253", "Γιώργος Παπαδόπουλος,Μαρία Νικολάου"),
+        ("windows-1255", "דוד כהן,שרה לוי"),
+        ("windows-1251", "Иван Петров,Ольга Смирнова"),
+        ("windows-1252", "Søren Ærø,Ann O’Neil,José Muñoz"),
+        ("cp932", "望月正行,景山充人"),
+        ("utf-16", "Ann Lee,Bo Park"),
+        ("utf-16", "Иван Петров,望月 正行"),
+    ],
+)
+def test_the_encoding_is_guessed(encoding, listed):
+    data = "\r\n".join(["name", *listed.split(",")]).encode(encoding)
+    assert (encoding_of(data), names(read_roster(data))) == (encoding, listed.split(","))
+
+
+def test_another_encoding_can_be_given():
+    data = "name\nGülşen".encode("cp1254")
+    assert names(read_roster(data, encoding="latin-1")) == ["Gülþen"]
+    for encoding, cause in [
+        ("utf-8", "not in the encoding utf-8"),
+        ("klingon", "usual"),
+        ("punycode", "usual"),
+    ]:
+        with pytest.raises(RosterError, match=cause):
+            read_roster(data, encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Players for Thursday:\n- Ada Roy\n• Ben Park\n3. Cy Vance",
+        "Who is coming\n1) Ada Roy\n2)Ben Park\n3 - Cy Vance\n4.\n5.",
+        "Players:\n* Ada Roy\n* Ben Park\n\nComing late:\n* Cy Vance",
+        "1 Ada Roy\n2 Ben Park\n3 Cy Vance",
+        "1.\tAda Roy\n2.\tBen Park\n3.\tCy Vance",
+        "Name\n----\nAda Roy\nBen Park\nCy Vance",
+        "| Name | Club |\n|:--|---|\n| Ada Roy | N |\n| Ben Park | S |\n| Cy Vance | |",
+        "Ada Roy <ada@example.org>\nBen Park (ben@example.org)\nCy Vance cy@example.org",
+        'Ada Roy <ada@example.org>, "Ben Park" <ben@example.org>, Cy Vance <cy@example.org>',
+        "Ada Roy,ada@example.org\nBen Park,ben@example.org\nCy Vance,",
+        "\x1b[1;31mAda Roy\x1b[0m\n\x1b]0;title\x07Ben Park\x1b(B\x1b[m\nCy Vance",
+    ],
+)
+def test_what_people_put_around_names_is_taken_off_and_shown_first(text):
+    assert (
+        names(read_pasted(text)) == names(read_roster(text.encode())) == ["Ada Roy", "Ben Park", "Cy Vance"]
+    )
+    assert not is_plain_list(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name      Rating\nAda Roy   1620\nBen Parke 1480",
+        "Ada Roy   1620\nBen Parke 1480",
+        " 9.  Ada Roy   1620\n10. Ben Parke  1480",
+        "Ada Roy (1620)\nBen Parke - 1480",
+    ],
+)
+def test_ratings_that_are_set_off_by_spaces_are_ratings(text):
+    assert [(e.name, e.rating) for e in read_pasted(text)] == [("Ada Roy", 1620), ("Ben Parke", 1480)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Player 101\nPlayer 102", "50 Cent\nJ. R. Hartley\nJean-Luc", "Gary Player\nAnn  Lee", "Ann\n\nBo"],
+)
+def test_names_that_resemble_those_stay_whole(text):
+    assert names(read_pasted(text)) == [tidy(line) for line in text.splitlines() if line]
+    assert is_plain_list(text)
+
+
+@pytest.mark.parametrize("text", ["Players for Thursday\nAda\nBen", "Thursday\n\nAda\nBen"])
+def test_what_may_be_a_title_is_neither_entered_nor_dropped_unseen(text):
+    with pytest.raises(Ambiguous, match="Row 1 could be a title or a name"):
+        read_pasted(text)
+    assert names(read_pasted(text, "header=1")) == ["Ada", "Ben"]
+    assert len(read_pasted(text, "header=0")) == 3
+
+
+def test_an_address_is_never_a_name():
+    with pytest.raises(RosterError, match="Row 2 has no name, only an e-mail address"):
+        read_pasted("Ada\nben@example.org\nCy")
+
+
+def hiding(row, data):
+    book = openpyxl.load_workbook(io.BytesIO(data))
+    book.active.row_dimensions[row].hidden = True
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def test_a_hidden_row_is_not_read():
+    entries = read_roster(hiding(3, workbook([["name"], ["Ann"], ["Gone"], ["Bo"]])))
+    assert [(entry.row, entry.name) for entry in entries] == [(2, "Ann"), (4, "Bo")]
 
 
 def names(entries):

@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.tourney.test_roster import workbook
+from tests.tourney.test_roster import hiding, workbook
 
 
 @pytest.fixture
@@ -15,9 +15,12 @@ def read(client, event, **fields):
 
 
 def read_again(client, event, page, **changes):
-    shown = {field.name: field.value() or "" for field in page.context["form"]}
-    source = {"names": page.context["text"], "workbook": page.context.get("workbook", "")}
-    return read(client, event, **shown | source | changes)
+    shown = {field.name: field.value() or "" for field in page.context.get("form") or ()}
+    kept = page.context["source"]
+    source = {"names": kept.text, "also": kept.also, "kept_file": kept.kept_file}
+    return read(
+        client, event, **shown | source | dict.fromkeys(("encoding", "read_as"), kept.encoding) | changes
+    )
 
 
 def add(client, event, page):
@@ -51,8 +54,45 @@ def test_names_on_one_line_are_entered_as_a_name_a_cell(client, event):
 def test_a_refused_roster_comes_back_to_be_mended(client, event):
     page = read(client, event, file=SimpleUploadedFile("r.csv", b"Ann\nBo\nann"))
     assert "Row 3: ann is already in row 1." in page.text and "Ann\nBo\nann</textarea>" in page.text
+    page = read_again(client, event, page, names="Ann\nBo")
+    assert add(client, event, page) == [("Ann", None), ("Bo", None)]
+
+
+def test_the_page_says_which_encoding_it_guessed_and_takes_another(client, event):
     page = read(client, event, file=SimpleUploadedFile("r.csv", "Łukasz".encode("cp1250")))
-    assert "neither UTF-8 text nor" in page.text
+    assert "read as windows-1250" in page.text and "<bdi>Łukasz" in page.text
+    page = read_again(client, event, page, encoding="utf-8")
+    assert "not in the encoding utf-8" in page.text and "add-people" not in page.text
+    page = read_again(client, event, page, encoding="windows-1251")
+    assert "read as windows-1251" in page.text
+    assert add(client, event, page) == [("Јukasz", None)]
+
+
+@pytest.mark.parametrize(
+    "data", [b"name,rating\nAnn,1500", workbook([["name", "rating"], ["Ann", 1500]])], ids=len
+)
+def test_a_name_that_is_typed_beside_a_file_is_added_too(client, event, data):
+    page = read(client, event, names="Dee\nann", file=SimpleUploadedFile("r", data))
+    page = read_again(client, event, page)
+    assert add(client, event, page) == [("Ann", 1500), ("Dee", None)]
+
+
+def test_typed_names_outlast_a_file_that_is_refused_or_replaced(client, event):
+    page = read(client, event, names="Dee", file=SimpleUploadedFile("r.png", b"\x89PNG\0\0\0"))
+    assert "neither text nor" in page.text and "Dee</textarea>" in page.text
+    page = read_again(client, event, page, file=SimpleUploadedFile("r.csv", b"Wrong"))
+    page = read_again(client, event, page, file=SimpleUploadedFile("r.csv", b"Ann"))
+    assert add(client, event, page) == [("Ann", None), ("Dee", None)]
+
+
+def test_the_page_says_what_it_leaves_out(client, event):
+    page = read(
+        client, event, file=SimpleUploadedFile("r.xlsx", hiding(2, workbook([["name"], ["X"], ["Bo"]])))
+    )
+    assert "One row is hidden in the workbook" in page.text
+    page = client.post(page.context["add_url"], {"names": "Thursday night\nAda\nBen"})
+    assert "Row 1 is left out: <bdi>Thursday night" in page.text
+    assert add(client, event, read_again(client, event, page)) == [("Ada", None), ("Ben", None)]
 
 
 def test_only_directors_see_the_page(club, client, event):

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.core.files import File
 from rest_framework import serializers
+from rest_framework.request import Request
 
-from ..roster import MAX_FILE_BYTES
+from ..roster import MAX_FILE_BYTES, encoding_of, unpack
+from ..services.editing import refusing
 from .inputs import ApiField, Input, Json
 
 
@@ -30,10 +33,22 @@ class Roster(Input):
                 allow_blank=True,
                 help_text="Such as `name=First+Last, rating=4`.",
             ),
+            "encoding": serializers.CharField(
+                max_length=40,
+                required=False,
+                allow_blank=True,
+                help_text="Of a text file, such as `windows-1254`. By default it is guessed.",
+            ),
         }
 
     def from_api(self, body: Mapping[str, Any]) -> Json:
-        return {"roster": body["file"], "columns": body.get("columns", "")} if self.required else {}
+        if not self.required:
+            return {}
+        roster = body["file"]
+        if encoding_of(data := _bytes_of(roster)):  # A workbook goes on as it is.
+            with refusing():
+                roster = unpack(data, body.get("encoding", ""))
+        return {"roster": roster, "columns": body.get("columns", "")}
 
     def form_fields(self, subject: Any) -> dict[str, forms.Field]:
         widget = forms.Textarea({"rows": 8})
@@ -43,3 +58,12 @@ class Roster(Input):
 
     def from_form(self, cleaned: Mapping[str, Any], subject: Any) -> Json:
         return {"roster": cleaned["names"][: MAX_FILE_BYTES + 1]}
+
+
+def encoding_in(request: Request) -> str | None:
+    """The encoding in which a valid request's file is read, or None for a workbook."""
+    return encoding_of(_bytes_of(request.data["file"]), request.data.get("encoding", "").strip())
+
+
+def _bytes_of(file: "File[bytes]") -> bytes:
+    return file.open().read(MAX_FILE_BYTES + 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 from rest_framework import serializers
 
 from games.engine import all_variants
@@ -14,6 +15,7 @@ from ..formats.consolation import FIRST_MATCH
 from ..formats.labels import round_label
 from ..loading import as_it_stands
 from ..models import Event, Stage
+from ..places_wording import PLACES_HELP
 from ..services import rounds, stage_setup
 from ..services.stage_settings import FORMAT_OPTIONS, MAX_LOSERS_ROUND
 from .inputs import ApiField, Input, Json, identifier
@@ -64,7 +66,9 @@ class PlaySerializer(serializers.ModelSerializer[Stage]):
         validators: list[Any] = []
         extra_kwargs = {
             "match_points": {"help_text": "`3`, `3-5` or `3/2/3`. The default suits the format and variant."},
-            "places": {"help_text": "Such as `1-8`; in groups, of each."},
+            "places": {
+                "help_text": "`8` is the top eight, `5-8` a range, `3-3` one place; in groups, of each."
+            },
         }
 
 
@@ -122,7 +126,7 @@ class StageSettings(Input):
                 label="And takes", choices=Stage.Takes.choices, widget=forms.RadioSelect
             ),
             "places": forms.CharField(
-                max_length=12, required=False, help_text="Such as 1-8. In groups, of each."
+                label=gettext("Places that go on"), max_length=12, required=False, help_text=PLACES_HELP
             ),
             "losers": forms.ChoiceField(
                 label="Which losers",

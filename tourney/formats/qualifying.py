@@ -24,7 +24,7 @@ class Places(NamedTuple):
     last: int
 
     def __str__(self) -> str:
-        return str(self.first) if self.first == self.last else f"{self.first}-{self.last}"
+        return "1" if self.last == 1 else f"{self.first}-{self.last}"
 
     @property
     def size(self) -> int:
@@ -32,10 +32,13 @@ class Places(NamedTuple):
 
 
 def parse_places(text: str) -> Places:
-    found = re.fullmatch(r"\s*([0-9]{1,4})\s*(?:[-–]\s*([0-9]{1,4})\s*)?", text)
-    if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]) <= MAX_ENTRANTS:
-        raise FormatError("Write the places as a range, best first, such as 1-8.")
-    return Places(int(found[1]), int(found[2] or found[1]))
+    """One number is the top so many: "4" is "1-4", and fourth place alone is "4-4"."""
+    found = re.fullmatch(r"\s*(?:([0-9]{1,4})\s*[-–]\s*)?([0-9]{1,4})\s*", text)
+    if not found or not 1 <= int(found[1] or 1) <= int(found[2]) <= MAX_ENTRANTS:
+        raise FormatError(
+            "Write how many go on, such as 8, or a range with the best place first, such as 5-8."
+        )
+    return Places(int(found[1] or 1), int(found[2]))
 
 
 class Method(StrEnum):

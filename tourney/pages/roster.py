@@ -1,8 +1,7 @@
 """The page that shows what was read from a roster, and offers other columns, before it adds anybody."""
 
-import base64
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -10,30 +9,33 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from barpoint.core.errors import Refusal
+from games.decoding import ENCODINGS
 
 from ..director_actions import roster_input
 from ..director_actions.inputs import Input
 from ..roster import (
     ENTRANT_DETAILS,
     HEADER_ROWS,
-    MAX_FILE_BYTES,
     SEPARATORS,
     Ambiguous,
     Choice,
     Columns,
     Detail,
+    Entry,
     Roster,
     RosterError,
     as_csv,
     is_plain_list,
     name_key,
+    read_pasted,
     tidy,
-    unpack,
 )
 from ..roster.columns import EVERY_CELL
 from .directing import directed_event
+from .roster_source import PostedSource
 
 SAMPLE_ROWS = 5
 NAME_PARTS = {"name": "Name, or first name", "name_2": "Followed by", "name_3": "And then by"}
@@ -72,11 +74,17 @@ def preview_context(
     request: HttpRequest, *, listed: Iterable[str], details: Sequence[Detail] = ENTRANT_DETAILS
 ) -> dict[str, Any]:
     """For roster.html, which also needs `back_url`, `read_url` and `add_url`. `listed` names are left out."""
-    context: dict[str, Any] = {"text": request.POST.get("names", ""), "details": details}
+    source = PostedSource(request)
+    context: dict[str, Any] = {"source": source, "details": details, "encodings": ENCODINGS}
+    if request.method != "POST":
+        return context
     try:
-        if roster := _posted_roster(request, details, context):
-            context |= {"form": _choices_form(roster), "sample": _sample(roster)}
-            context |= _outcome(roster, set(map(name_key, listed)))
+        choice = Choice() if source.is_new else _posted_choice(request, details)
+        roster = Roster(source.read(), choice, details)
+        context |= {"form": _choices_form(roster), "sample": _sample(roster)}
+        entries = roster.entries()
+        entries += _typed_too(source.also, entries, details)
+        context |= _outcome(entries, details, set(map(name_key, listed)))
     except Ambiguous as error:
         context["doubt"] = error.doubt
     except RosterError as error:
@@ -84,22 +92,16 @@ def preview_context(
     return context
 
 
-def _posted_roster(request: HttpRequest, details: Sequence[Detail], context: dict[str, Any]) -> Roster | None:
-    """Also puts the source into `context`: the page posts it again with each new choice of columns."""
-    upload, data = request.FILES.get("file"), b""
-    if upload:
-        data = upload.read(MAX_FILE_BYTES + 1)
-    else:
-        with suppress(ValueError):
-            data = base64.b64decode(request.POST.get("workbook", ""))
-    source = unpack(data) if upload or data else context["text"]
-    if isinstance(source, str):
-        context["text"] = source
-    else:
-        context["workbook"] = base64.b64encode(data).decode()
-    if request.method != "POST":
-        return None
-    return Roster(source, Choice() if upload else _posted_choice(request, details), details)
+def _typed_too(text: str, in_file: list[Entry], details: Sequence[Detail]) -> list[Entry]:
+    """They have no row in the file."""
+    try:
+        typed = read_pasted(text, details=details) if text.strip() else []
+    except RosterError as error:
+        cause = error.doubt if isinstance(error, Ambiguous) else str(error)
+        problem = gettext("The names that you typed beside the file cannot be read. %(cause)s")
+        raise RosterError(problem % {"cause": cause}) from None
+    known = {name_key(entry.name) for entry in in_file}
+    return [replace(entry, row=0) for entry in typed if name_key(entry.name) not in known]
 
 
 def _posted_choice(request: HttpRequest, details: Sequence[Detail]) -> Choice:
@@ -134,7 +136,7 @@ def _choices_form(roster: Roster) -> forms.Form:
         offer(detail.key, detail.label, [("", "Not given"), *columns], [*chosen.get(detail.key, ()), ""][0])
     top = enumerate(roster.table[:HEADER_ROWS], start=1)
     rows = [(str(n), f"Row {n}: {tidy(next(filter(None, row)))[:40]}") for n, row in top if row]
-    offer("header", "Headings", [("0", "No headings"), *rows], roster.header)
+    offer("header", gettext("Headings, or title"), [("0", "No headings"), *rows], roster.header)
     if roster.separator:
         separators = [(key, "One name a line" if key == "none" else key.title()) for key in SEPARATORS]
         offer("separator", "Between columns", separators, roster.separator)
@@ -160,7 +162,8 @@ def _sample(roster: Roster) -> dict[str, Any]:
     """The top of the table as it stands in the file, and the rows that are neither people nor headings."""
     filled = roster.grid.filled
     numbers = [number for number, row in enumerate(roster.table, start=1) if row]
-    skipped = [number for number in numbers if number not in roster.rows and number != roster.header]
+    headings = roster.header if roster.grid.headings else 0
+    skipped = [number for number in numbers if number not in roster.rows and number != headings]
 
     def cells(number: int) -> list[str]:
         row = roster.table[number - 1]
@@ -169,18 +172,18 @@ def _sample(roster: Roster) -> dict[str, Any]:
     shown = [number for number in numbers if number >= roster.header][:SAMPLE_ROWS]
     return {
         "columns": [index + 1 for index in filled],
+        "hidden": len(roster.hidden),
         "rows": [(number, cells(number)) for number in shown],
         "skipped": [(n, tidy(" ".join(roster.table[n - 1]))[:60]) for n in skipped[: HEADER_ROWS + 1]],
     }
 
 
-def _outcome(roster: Roster, listed: set[str]) -> dict[str, Any]:
-    entries = roster.entries()
+def _outcome(entries: list[Entry], details: Sequence[Detail], listed: set[str]) -> dict[str, Any]:
     new = [entry for entry in entries if name_key(entry.name) not in listed]
-    read = [detail for detail in roster.details if detail.key in entries[0].details]
+    read = [detail for detail in details if any(detail.key in entry.details for entry in entries)]
     return {
         "details": read,
-        "people": [(entry, [entry.details[detail.key] for detail in read]) for entry in new],
+        "people": [(entry, [entry.details.get(detail.key, "") for detail in read]) for entry in new],
         "already_listed": [entry.name for entry in entries if name_key(entry.name) in listed],
-        "csv": as_csv(new, roster.details),
+        "csv": as_csv(new, details),
     }

@@ -1,6 +1,7 @@
 """Reads a list of people: pasted text, CSV or xlsx, with or without a header.
 
-`tables` turns a file into rows of cells, `columns` says which cells to read, and `entries` reads them.
+`tables` turns a file into rows of cells, `lists` takes off what people type around names, `columns` says
+which cells to read, and `entries` reads them.
 """
 
 from .columns import ENTRANT_DETAILS, Ambiguous, Choice, Columns, Detail
@@ -15,6 +16,7 @@ from .tables import (
     SEPARATORS,
     RosterError,
     check_size,
+    encoding_of,
     unpack,
 )
 
@@ -37,6 +39,7 @@ __all__ = [
     "RosterError",
     "as_csv",
     "check_size",
+    "encoding_of",
     "is_plain_list",
     "name_key",
     "read_pasted",

@@ -1,9 +1,10 @@
 """Which cells of a table to read: those that the caller chose, or those that the table leaves no doubt of."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from .lists import split_address
 from .names import name_key, tidy
 from .tables import HEADER_ROWS, SEPARATORS, RosterError, Row, Table
 
@@ -20,6 +21,8 @@ NUMBER = re.compile(r"\d[\d.,．'’\s]*")
 NOTHING = ("", "-", "–", "—", "n/a", "na", "nan", "none", "null", "unrated")
 LOWEST_LIKELY_RATING = 500
 EVERY_CELL = "each"
+#: The key of the detail that takes an address which stands beside a name.
+EMAIL = "email"
 
 
 class Ambiguous(RosterError):
@@ -37,6 +40,8 @@ class Detail:
     key: str
     label: str
     headings: Collection[str]
+    #: Says what is wrong with a cell, or returns "".
+    fault: Callable[[str], str] = lambda cell: ""
 
 
 ENTRANT_DETAILS = (
@@ -159,6 +164,11 @@ class Grid:
     def _is_numeric(self, index: int) -> bool:
         return all(NUMBER.fullmatch(cell) or cell.casefold() in NOTHING for cell in self.cells(index))
 
+    def _is_addresses(self, index: int) -> bool:
+        """Most of them, so that one with a slip is named as such."""
+        cells = self.cells(index)
+        return 2 * sum(not split_address(cell)[0] for cell in cells) >= len(cells)
+
     def _headed_name(self) -> tuple[int, ...]:
         whole, first, last = map(self.headed, (FULL_NAME | PERSON, FIRST_NAME, LAST_NAME))
         if len(whole + first + last) > 1:  # "Player" may head the players' numbers.
@@ -184,7 +194,9 @@ class Grid:
         return all(set(piece.split()) <= set(name.replace(",", " ").split()) for piece, name in pairs)
 
     def _bare_name(self) -> tuple[int, ...]:
-        words = [index for index in self.filled if not self._is_numeric(index)]
+        words = [index for index in self.filled if not (self._is_numeric(index) or self._is_addresses(index))]
+        if len(words) > 1 and all(all(split_address(cell)) for index in words for cell in self.cells(index)):
+            return ()  # The recipients of an e-mail.
         if len(words) != 1:
             doubt = f'The roster has no "name" column. Its columns begin {self._listed(self.filled)}.'
             every_cell = len(self.rows) == 1 and len(words) > 2
@@ -209,6 +221,8 @@ class Grid:
 
     def _suits(self, detail: Detail, index: int) -> bool:
         """With no header, ratings and seeds are told apart by their size."""
+        if detail.key == EMAIL:
+            return self._is_addresses(index)
         numbers = [number_in(cell) or 0 for cell in self.cells(index) if cell.casefold() not in NOTHING]
         if detail.key == "rating":
             return bool(numbers) and all(LOWEST_LIKELY_RATING <= number < 10_000 for number in numbers)

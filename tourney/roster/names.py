@@ -16,11 +16,13 @@ TAG = re.compile("[\U000e0020-\U000e007f]")
 SHAPING = re.compile(f"[{JOINERS}\u180b-\u180f\ufe00-\ufe0f\U000e0000-\U000e0fff]")
 #: A phone types a curly apostrophe where a spreadsheet has a straight one.
 APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u02bc", "'"))
+#: A terminal's colours, titles and links, as in a list that was copied from a program's output.
+ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])")
 
 
 def tidy(text: str) -> str:
     """Single spaces, composed accents and nothing that hides or reorders text. Empty if nothing shows."""
-    words = (unicodedata.normalize("NFC", _visible(word)) for word in text.split())
+    words = (unicodedata.normalize("NFC", _visible(word)) for word in ESCAPE_CODE.sub("", text).split())
     return " ".join(word for word in words if any(unicodedata.category(c)[0] in "LNPS" for c in word))
 
 

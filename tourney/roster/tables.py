@@ -5,13 +5,18 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any, NamedTuple
 
-import charset_normalizer
 import openpyxl
+from openpyxl.utils.escape import unescape
+from openpyxl.xml.functions import iterparse
+
+from games.decoding import ENCODINGS, decode, guess_encoding
 
 from ..formats.base import MAX_ENTRANTS, FormatError
+from .names import ESCAPE_CODE
 
 MAX_FILE_BYTES = 1_000_000
 MAX_UNPACKED_BYTES = 10_000_000
@@ -24,20 +29,30 @@ MAX_CELL_LENGTH = 300
 HEADER_ROWS = 30
 ROWS_IN_A_SHEET = 1_048_576
 
+MARKS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 #: With "none", a whole line is one cell.
-SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "none": "\0"}
-NOT_UTF_8 = (
-    "That file is neither UTF-8 text nor an xlsx workbook. In Excel, choose Save As and "
+SEPARATORS = (*MARKS, "spaces", "none")
+#: A rating at the end of a line: "Ada Roy 1620", "Ada Roy - 1620" or "Ada Roy (1620)".
+LAST_FIGURE = re.compile(r"(?<=\S) (?:[-–] )?\(?(\d{3,4}(?:[.,]\d+)?)\)?$")
+NOT_TEXT = (
+    "That file is neither text nor an xlsx workbook. In Excel, choose Save As and "
     '"CSV UTF-8" or "Excel Workbook". In LibreOffice or Notepad, choose Save As and the encoding UTF-8.'
 )
-#: As in "£ukasz": another code page has letters where Windows-1252 has these signs.
-SIGN_IN_A_WORD = re.compile(r"[£¥¯³¹¼½¾¿][^\W\d]|[^\W\d][£¥¯³¹¼½¾¿]")
 
 Row = list[str]
 #: Empty rows stay, so that a message can name a row by the number its owner sees.
 Table = list[Row]
+
+
+class Sheet(NamedTuple):
+    #: A hidden row is empty here.
+    table: Table
+    #: The numbers of the hidden rows that hold something.
+    hidden: list[int]
+
+
 #: Text, or a workbook's visible sheets by their titles.
-Source = str | dict[str, Table]
+Source = str | dict[str, Sheet]
 
 
 class RosterError(FormatError):
@@ -49,22 +64,37 @@ def check_size(size: int) -> None:
         raise RosterError(f"A roster can be at most {MAX_FILE_BYTES // 1_000_000} MB.")
 
 
-def unpack(data: bytes) -> Source:
+def encoding_of(data: bytes, chosen: str = "") -> str | None:
+    """The encoding in which a file is read, or None for a workbook."""
+    return None if data.startswith(b"PK\x03\x04") else chosen or guess_encoding(data)
+
+
+def unpack(data: bytes, encoding: str = "") -> Source:
     check_size(len(data))
-    if data.startswith(b"PK\x03\x04"):
+    if (read_as := encoding_of(data, encoding)) is None:
         return _sheets(data)
-    read = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if read is None or (read.encoding == "cp1252" and SIGN_IN_A_WORD.search(str(read))):
-        raise RosterError(NOT_UTF_8)
-    return str(read)
+    try:
+        text = decode(data, read_as)
+    except UnicodeError:
+        raise RosterError(f"That file is not in the encoding {encoding}." if encoding else NOT_TEXT) from None
+    except (LookupError, ValueError):
+        known = ", ".join(ENCODINGS)
+        raise RosterError(f'There is no encoding "{encoding[:40]}". The usual ones are {known}.') from None
+    return plain_text(text)
+
+
+def plain_text(text: str) -> str:
+    check_size(len(text))
+    if "\0" in text:
+        raise RosterError(NOT_TEXT)
+    return ESCAPE_CODE.sub("", text)
 
 
 def split(text: str, separator: str, limit: int | None = None) -> Table:
-    check_size(len(text))
-    if "\0" in text:
-        raise RosterError(NOT_UTF_8)
     lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=SEPARATORS[separator], skipinitialspace=True)
+    if separator == "spaces":
+        return _table(map(_spaced_cells, islice(lines, limit)))
+    reader = csv.reader(lines, delimiter=MARKS.get(separator, "\0"), skipinitialspace=True)
     try:
         table = _table(islice(reader, limit))
     except csv.Error as error:
@@ -74,14 +104,27 @@ def split(text: str, separator: str, limit: int | None = None) -> Table:
     return table
 
 
+def _spaced_cells(line: str) -> Row:
+    """Columns that are lined up with spaces. The longest name may leave only one before its rating."""
+    *cells, last = re.split(r"\s{2,}", line.strip())
+    return [*cells, *filter(None, LAST_FIGURE.split(last))]
+
+
 def separator_in(text: str) -> str:
-    """The first separator that occurs outside quotes. The comma of "Smith, Jo" is none."""
+    """The first mark that occurs outside quotes. The comma of "Smith, Jo" is none."""
     bare = re.sub(r'"[^"]*"', '""', text)
-    found = next((name for name, mark in SEPARATORS.items() if mark in bare), "none")
+    found = next((name for name, mark in MARKS.items() if mark in bare), "none")
     ends = (line.partition(",")[2] for line in bare.splitlines() if "," in line)
     if found == "comma" and all(re.fullmatch(r" +[^\W\d][^,@]*", end) for end in ends):
         return "none"
     return found
+
+
+def is_lined_up(text: str) -> bool:
+    """Whether spaces part names from figures or addresses. "Player 101" and "Player 102" are just names."""
+    rows = [row for row in split(text, "spaces") if row]
+    ending_so = [row for row in rows if len(row) > 1 and re.fullmatch(r"[\d.,]+|[^@]+@\S+", row[-1])]
+    return len(ending_so) * 2 >= len(rows) and len({tuple(row[:-1]) for row in ending_so}) == len(ending_so)
 
 
 def _table(rows: Iterable[Sequence[object]]) -> Table:
@@ -104,7 +147,7 @@ def _cell(value: object) -> str:
     return text.strip().strip("\ufeff\u200b").strip()
 
 
-def _sheets(data: bytes) -> dict[str, Table]:
+def _sheets(data: bytes) -> dict[str, Sheet]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -112,15 +155,31 @@ def _sheets(data: bytes) -> dict[str, Table]:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            sheets = {}
-            for sheet in visible[:MAX_SHEETS]:
-                # Some programs state a size that is smaller than the sheet.
-                sheet.reset_dimensions()
-                sheets[sheet.title[:40]] = _table(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True))
+            sheets = {sheet.title[:40]: _sheet(sheet) for sheet in visible[:MAX_SHEETS]}
     except RosterError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged workbook.
         raise RosterError(
             "That file is not a readable xlsx workbook. Save it again as xlsx or CSV."
         ) from error
-    return {title: table for title, table in sheets.items() if table}
+    return {title: sheet for title, sheet in sheets.items() if sheet.table}
+
+
+def _sheet(sheet: Any) -> Sheet:
+    sheet.reset_dimensions()  # Some programs state a size that is smaller than the sheet.
+    table = _table(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True))
+    hidden = {number for number in _hidden_rows(sheet) if 0 < number <= len(table) and table[number - 1]}
+    shown = [[] if n in hidden else list(map(unescape, row)) for n, row in enumerate(table, start=1)]
+    return Sheet(shown, sorted(hidden))
+
+
+def _hidden_rows(sheet: Any) -> Iterator[int]:
+    """Hidden by hand or by a filter. openpyxl says so only when it builds every cell, which has no bound."""
+    number = 0
+    with sheet._get_source() as xml:
+        for _, element in iterparse(xml):
+            if element.tag.endswith("}row"):
+                number = int(float(element.get("r", number + 1)))
+                if element.get("hidden") in ("1", "true"):
+                    yield number
+                element.clear()

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 
 from django.core.files import File
+from django.utils.translation import gettext
 
 from barpoint.core.errors import Conflict, Forbidden, Refusal
 from barpoint.core.models import User
 from barpoint.core.statements import Statement
 from games import matfile
+from games.engine import Kind
 from games.services import records, rulings
 from games.services.play import game_of
 
 from .. import wording
 from ..models import Entrant, Pairing
-from ..roster import name_key, tidy
+from ..roster import name_key
 from . import log, tables
 from .editing import check_director, directing_pairing, editing, reloaded_pairing
 from .outcomes import Scores, checked_seat, decide, require_in_play
@@ -60,7 +62,8 @@ def _attach(pairing: Pairing, by: User | None, transcript: matfile.MatchRecord, 
     left_seat = _left_seat(pairing, transcript, left)
     winner = None if transcript.winner is None else pairing.seats[transcript.winner ^ left_seat]
     # A file can also state a result that was not reached on the board. Then it has no score.
-    on_the_board = transcript.match.winner == transcript.winner
+    outcome = _outcome_of(transcript)
+    on_the_board = outcome == Pairing.Outcome.PLAYED
     score = _by_seat(transcript.match.score, left_seat) if on_the_board else None
     _check_agrees(pairing, winner, score)
     before = wording.stored_result(pairing) if is_decided else None
@@ -74,9 +77,19 @@ def _attach(pairing: Pairing, by: User | None, transcript: matfile.MatchRecord, 
     if winner is None or (is_decided and not on_the_board):
         pairing.save()
     else:
-        decide(pairing, winner, Pairing.Outcome.PLAYED if on_the_board else Pairing.Outcome.AWARDED, score)
+        decide(pairing, winner, outcome, score)
     result = wording.stored_result(pairing)
     log.record_match(pairing, by, "transcript", result=result, before=None if before == result else before)
+
+
+def _outcome_of(transcript: matfile.MatchRecord) -> str:
+    if transcript.overruled:
+        return Pairing.Outcome.AWARDED
+    if not transcript.conceded:
+        return Pairing.Outcome.PLAYED
+    # As online: once both have moved, giving up is rated as a loss.
+    movers = {action.seat for action in transcript.actions if action.kind is Kind.PLAY}
+    return Pairing.Outcome.RETIRED if len(movers) == 2 else Pairing.Outcome.FORFEIT
 
 
 def detach(*, pairing: Pairing, by: User, reason: str) -> None:
@@ -92,7 +105,9 @@ def detach_if_contradicted(pairing: Pairing, by: User, reason: str) -> None:
     if match is None or not match.transcript:
         return
     winner = None if match.winner is None else pairing.seats[match.winner ^ pairing.left_seat]
-    on_the_board = game_of(match).winner == match.winner
+    game = game_of(match)
+    was_conceded = game.winner is not None and game.score[game.winner] < game.rules.length
+    on_the_board = game.winner == match.winner and not was_conceded
     score = _by_seat((match.white_score, match.black_score), pairing.left_seat) if on_the_board else None
     played_out = on_the_board and winner is not None
     if (played_out and pairing.outcome == Pairing.Outcome.FORFEIT) or not _agrees(pairing, winner, score):
@@ -118,18 +133,23 @@ def _check_terms(pairing: Pairing, transcript: matfile.MatchRecord) -> None:
 def _left_seat(pairing: Pairing, transcript: matfile.MatchRecord, left: int | None) -> int:
     if left is not None:
         return checked_seat(pairing, left)
-    fits = {
-        seat ^ column
-        for column, name in enumerate(transcript.names)
-        for seat, entrant in enumerate(pairing.entrants)
-        if name_key(tidy(name)) == name_key(entrant.name)
-    }
+    # One name is not enough: the file could be of that player's match against somebody else.
+    in_file, here = _keys(transcript.names), _keys([entrant.name for entrant in pairing.entrants])
+    fits = [seat for seat in (0, 1) if in_file == [here[seat], here[1 - seat]]]
     if len(fits) != 1:
         raise Refusal(
-            f"The transcript is of {' v '.join(transcript.names)}, and this pairing is {pairing}. "
-            "Say which player is in its left column."
+            gettext(
+                "The transcript is of %(left)s v %(right)s, and this pairing is %(pairing)s. "
+                "Check that it is the right file. Say which player is in its left column, if it is."
+            )
+            % {"left": transcript.names[0], "right": transcript.names[1], "pairing": pairing}
         )
-    return fits.pop()
+    return fits[0]
+
+
+def _keys(names: Sequence[str]) -> list[str]:
+    """As far as a .mat file keeps them."""
+    return [name_key(matfile.name_as_written(name)) for name in names]
 
 
 def _by_seat(by_column: Sequence[int], left_seat: int) -> Scores:
