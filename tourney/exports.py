@@ -4,6 +4,7 @@ import csv
 import io
 import unicodedata
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from games.models import Match
 from games.services import records
 
 from .formats import Standing
+from .formats.champions import champions_of
 from .loading import as_it_stands
 from .models import BuxEntry, Entrant, Event, Pairing, Stage
 from .standings import standings_of
@@ -83,7 +85,22 @@ def standings_csv(event: Event) -> bytes:
     columns = ["place", "name", "wins", "losses", "status", "bux"]
     if event.tie_breaks:
         columns += ["buchholz", "head_to_head"]
-    return as_csv(columns, ([row[column] for column in columns] for row in standings_rows(event)))
+    rows = standings_rows(event)
+    if event.has_stages:
+        columns.append("champion_of")
+        titles = _titles(event)
+        rows = [row | {"champion_of": ", ".join(titles[row["entrant"]])} for row in rows]
+    return as_csv(columns, ([row[column] for column in columns] for row in rows))
+
+
+def _titles(event: Event) -> defaultdict[int, list[str]]:
+    """The names of the stages that each entrant has won."""
+    titles, settled = defaultdict(list), as_it_stands(event)
+    for stage in event.stage_list:
+        if stage.status == Stage.Status.FINISHED and event.status != Event.Status.CANCELLED:
+            for entrant in champions_of(settled[stage.pk], settled):
+                titles[entrant].append(stage.name)
+    return titles
 
 
 def pairings_csv(event: Event) -> bytes:

@@ -146,3 +146,15 @@ def test_a_transcript_that_does_not_fit_is_refused_and_nothing_is_kept(club):
     night.results("B>A" if score[0] > score[1] else "A>B")
     refused(whole, "contradicts the result")
     assert night.pairing("A-B").match is None
+
+
+def test_the_standings_name_the_champion_of_every_stage_that_has_finished(club, client):
+    night = club.start("single-elimination", "ABCD", stages=[{"name": "Plate", "takes": "losers"}])
+
+    def titles():
+        return {row["name"]: row["champion_of"] for row in rows(client, night, "standings.csv")}
+
+    night.results("A>D", "B>C", "A>B")
+    assert titles() == {"A": "Main", "B": "", "C": "", "D": ""}
+    night.results("D>C")
+    assert titles() == {"A": "Main", "B": "", "C": "", "D": "Plate"}
