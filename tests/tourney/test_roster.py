@@ -48,6 +48,7 @@ SAVED = {
     "full-width digits": CLEAN.replace("1612.5", "１６１２．５").encode(),
     "exponents": CLEAN.replace("1500", "1.500E+03").encode(),
     "totals": (CLEAN + "Total,3112.5\n").encode(),
+    "a row of dashes": CLEAN.replace("rating", "rating\n,-").encode(),
     "no header": CLEAN.partition("\n")[2].encode(),
     "xlsx": workbook([["Club night"], [], [None, "Rating", "Name"], *([None, r, n] for n, r in ENTRANTS)]),
     "xlsx with notes first": workbook([["Doors open at 7"]], [["name", "rating"], *ENTRANTS]),
@@ -61,7 +62,13 @@ def test_a_roster_reads_the_same_however_it_was_saved(data):
 
 
 @pytest.mark.parametrize(
-    "text", ["Smith, Jo\nAnn Lee\n", 'name\n"Smith, Jo"\nAnn Lee', "Name\nSmith, Jo\nAnn Lee"]
+    "text",
+    [
+        "Smith, Jo\nAnn Lee\n",
+        'name\n"Smith, Jo"\nAnn Lee',
+        "Name\nSmith, Jo\nAnn Lee",
+        "Smith, Jo <jo@example.org>\nAnn Lee",
+    ],
 )
 def test_a_comma_in_a_list_of_names_is_part_of_the_name(text):
     assert [entry.name for entry in read_pasted(text)] == ["Smith, Jo", "Ann Lee"]
@@ -167,6 +174,7 @@ def test_what_people_put_around_names_is_taken_off_and_shown_first(text):
     [
         "Name      Rating\nAda Roy   1620\nBen Parke 1480",
         "Ada Roy   1620\nBen Parke 1480",
+        "Name Rating\nAda Roy 1620\nBen Parke 1480",
         " 9.  Ada Roy   1620\n10. Ben Parke  1480",
         "Ada Roy (1620)\nBen Parke - 1480",
     ],
@@ -177,14 +185,16 @@ def test_ratings_that_are_set_off_by_spaces_are_ratings(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Player 101\nPlayer 102", "50 Cent\nJ. R. Hartley\nJean-Luc", "Gary Player\nAnn  Lee", "Ann\n\nBo"],
+    ["Player 601\nPlayer 602", "50 Cent\nJ. R. Hartley\nJean-Luc", "Gary Player\nAnn  Lee", "Ann\n\nBo"],
 )
 def test_names_that_resemble_those_stay_whole(text):
     assert names(read_pasted(text)) == [tidy(line) for line in text.splitlines() if line]
     assert is_plain_list(text)
 
 
-@pytest.mark.parametrize("text", ["Players for Thursday\nAda\nBen", "Thursday\n\nAda\nBen"])
+@pytest.mark.parametrize(
+    "text", ["Players for Thursday\nAda\nBen", "Thursday 5 March\nAda\nBen", "Spielabend\n\nAda\nBen"]
+)
 def test_what_may_be_a_title_is_neither_entered_nor_dropped_unseen(text):
     with pytest.raises(Ambiguous, match="Row 1 could be a title or a name"):
         read_pasted(text)

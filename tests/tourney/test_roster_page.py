@@ -1,6 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
+from tests.clubs.cast import Cast
 from tests.tourney.test_roster import hiding, workbook
 
 
@@ -93,6 +95,40 @@ def test_the_page_says_what_it_leaves_out(client, event):
     page = client.post(page.context["add_url"], {"names": "Thursday night\nAda\nBen"})
     assert "Row 1 is left out: <bdi>Thursday night" in page.text
     assert add(client, event, read_again(client, event, page)) == [("Ada", None), ("Ben", None)]
+
+
+def test_a_refusal_after_the_preview_shows_the_names_and_not_their_csv(client, event):
+    page = read(client, event, names="- Ada\n- Ben")
+    event.entrants.create(name="Ben")
+    page = client.post(page.context["add_url"], {"names": page.context["csv"], "previewed": "1"})
+    assert page.status_code == 400 and "Ben is already entered" in page.text and "Add 1 player" in page.text
+
+
+def test_a_clubs_list_is_shown_first_and_keeps_addresses_out_of_names(db, clock, client):
+    cast = Cast(clock)
+    client.force_login(cast.director)
+    address = reverse("clubs:club-action", args=[cast.club.slug, "roster"])
+    page = client.post(address, {"names": "Club list\n\nname,email\nAda Roy,ada@example.org\nBen Park,ben@"})
+    assert "Row 5, Ben Park: &quot;ben@&quot; is not an e-mail" in page.text and "add-people" not in page.text
+    page = client.post(address, {"names": "Ada Roy <ada@example.org>"})
+    assert not cast.club.members.filter(name__startswith="Ada Roy")
+    client.post(address, {"names": page.context["csv"], "previewed": "1"})
+    assert cast.club.members.get(name="Ada Roy").email == "ada@example.org"
+
+
+def test_the_api_says_which_encoding_it_guessed_and_takes_another(club, api, event):
+    def post(**fields):
+        file = SimpleUploadedFile("r.csv", "name\nŁukasz".encode("cp1250"))
+        address = f"/api/v1/events/{event.pk}/roster/"
+        return api(club.director).post(address, {"file": file, **fields}, format="multipart")
+
+    assert post(preview=True).json()["encoding"] == "windows-1250"
+    assert post(encoding="utf-8").status_code == post(encoding="klingon").status_code == 400
+    answers = post().json() + post(encoding="windows-1251").json()
+    assert [(row["name"], row["encoding"]) for row in answers] == [
+        ("Łukasz", "windows-1250"),
+        ("Јukasz", "windows-1251"),
+    ]
 
 
 def test_only_directors_see_the_page(club, client, event):

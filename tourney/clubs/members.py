@@ -1,6 +1,7 @@
 """The member list: adding to it, asking to join it, leaving it, and finding somebody in it."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.validators import validate_email
 from django.db import transaction
+from django.utils.translation import gettext
 
 from barpoint.core.errors import Conflict, Forbidden, Refusal
 from barpoint.core.models import User
@@ -20,12 +22,32 @@ from .models import Club, Member
 from .services import account_named, check_fields
 
 MAX_MEMBERS = 10_000
+
+
+def _fault_in_email(address: str) -> str:
+    try:
+        validate_email(address)
+    except ValidationError:
+        return gettext('"%(address)s" is not an e-mail address.') % {"address": address}
+    return _fault_in("email", address)
+
+
+def _fault_in(field: str, text: str) -> str:
+    try:
+        Member._meta.get_field(field).run_validators(text)  # type: ignore[union-attr]
+    except ValidationError as error:
+        return f"{field}: {' '.join(error.messages)}"
+    return ""
+
+
+#: They are checked as a list is read, so that its preview finds what adding it would.
 DETAILS = (
-    Detail("email", "E-mail address", {"email", "emailaddress", "mail"}),
+    Detail("email", "E-mail address", {"email", "emailaddress", "mail"}, _fault_in_email),
     Detail(
         "federation_number",
         "Federation number",
         {"federationnumber", "federation", "federationid", "federationno", "usbgf", "usbgfid", "ukbgf"},
+        partial(_fault_in, "federation_number"),
     ),
 )
 
@@ -61,12 +83,7 @@ def import_members(*, club: Club, by: User, roster: "str | File[bytes]", columns
             if member.pk and member.is_current:
                 continue
             member.status = Member.Status.MEMBER
-            try:
-                _set(
-                    member, {key: text for key, text in row.details.items() if text.casefold() not in NOTHING}
-                )
-            except Refusal as refusal:
-                raise Refusal(f"Row {row.row}, {row.name}: {refusal.message}") from None
+            _set(member, {key: text for key, text in row.details.items() if text.casefold() not in NOTHING})
             if member.pk:
                 member.save()
             added.append(member)
@@ -98,11 +115,8 @@ def _set(member: Member, details: dict[str, Any]) -> None:
     if not 1 <= len(member.name) <= MAX_NAME_LENGTH:
         raise Refusal(f"A name has 1 to {MAX_NAME_LENGTH} characters.")
     member.name_key = name_key(member.name)
-    try:
-        if member.email:
-            validate_email(member.email)
-    except ValidationError:
-        raise Refusal(f'"{member.email}" is not an e-mail address.') from None
+    if member.email and (fault := _fault_in_email(member.email)):
+        raise Refusal(fault)
     check_fields(member, "club", "user", "merged_into")
 
 

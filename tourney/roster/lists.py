@@ -10,10 +10,11 @@ _MARK = re.compile(
     r"|[(#]?\d{1,4}(?:[.):]|\.\)|\s[-–])(?=\s|$|[^\W\d])|#\d{1,4}\b)\s*"
 )
 _BARE_NUMBER = re.compile(r"(\d{1,4})\s+(?=\D)")
-_RULE = re.compile(r"[-=_:+*─–—\s]{3,}")
+_RULE = re.compile(r"[-=_:+*─–—\s]+")
 _TITLE_WORD = re.compile(
     r"\b(players|entrants|entries|participants|members|list|roster|sign-?ups|"
-    r"tournament|championship|backgammon|club|night|league|cup|open)\b",
+    r"tournament|championship|backgammon|club|night|league|cup|open|"
+    r"(mon|tues|wednes|thurs|fri|satur|sun)day|\d+[/.-]\d+[/.-]\d+)\b",
     re.I,
 )
 _ADDRESS = re.compile(r"[<(\[]?(?:mailto:)?(?<![^\s<(\[:])([^\s<>()\[\]@:]+@[^\s<>()\[\]@]+\.\w+)[>)\]]?")
@@ -47,7 +48,7 @@ def _is_heading(row: Row) -> bool:
 
 
 def is_rule(row: Row) -> bool:
-    """A line drawn across a table, as under its headings."""
+    """A line drawn across a table, as under its headings, or a row of dashes."""
     return bool(_RULE.fullmatch("".join(row)))
 
 

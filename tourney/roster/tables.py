@@ -32,8 +32,8 @@ ROWS_IN_A_SHEET = 1_048_576
 MARKS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 #: With "none", a whole line is one cell.
 SEPARATORS = (*MARKS, "spaces", "none")
-#: A rating at the end of a line: "Ada Roy 1620", "Ada Roy - 1620" or "Ada Roy (1620)".
-LAST_FIGURE = re.compile(r"(?<=\S) (?:[-–] )?\(?(\d{3,4}(?:[.,]\d+)?)\)?$")
+#: A rating at the end of a line, as in "Ada Roy 1620", "Ada Roy - 1620" and "Ada Roy (1620)", or its heading.
+LAST_RATING = re.compile(r"(?<=\S) (?:[-–] )?\(?((?:[5-9]|[12]\d)\d\d(?:[.,]\d+)?|rating)\)?$", re.I)
 NOT_TEXT = (
     "That file is neither text nor an xlsx workbook. In Excel, choose Save As and "
     '"CSV UTF-8" or "Excel Workbook". In LibreOffice or Notepad, choose Save As and the encoding UTF-8.'
@@ -86,7 +86,8 @@ def unpack(data: bytes, encoding: str = "") -> Source:
 def plain_text(text: str) -> str:
     check_size(len(text))
     if "\0" in text:
-        raise RosterError(NOT_TEXT)
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise RosterError(f"Line {line} holds a zero byte. {NOT_TEXT}")
     return ESCAPE_CODE.sub("", text)
 
 
@@ -107,24 +108,25 @@ def split(text: str, separator: str, limit: int | None = None) -> Table:
 def _spaced_cells(line: str) -> Row:
     """Columns that are lined up with spaces. The longest name may leave only one before its rating."""
     *cells, last = re.split(r"\s{2,}", line.strip())
-    return [*cells, *filter(None, LAST_FIGURE.split(last))]
+    return [*cells, *filter(None, LAST_RATING.split(last))]
 
 
 def separator_in(text: str) -> str:
     """The first mark that occurs outside quotes. The comma of "Smith, Jo" is none."""
     bare = re.sub(r'"[^"]*"', '""', text)
     found = next((name for name, mark in MARKS.items() if mark in bare), "none")
-    ends = (line.partition(",")[2] for line in bare.splitlines() if "," in line)
+    names = (line.partition("<")[0] if line.count("@") == 1 else line for line in bare.splitlines())
+    ends = (name.partition(",")[2] for name in names if "," in name)
     if found == "comma" and all(re.fullmatch(r" +[^\W\d][^,@]*", end) for end in ends):
         return "none"
     return found
 
 
 def is_lined_up(text: str) -> bool:
-    """Whether spaces part names from figures or addresses. "Player 101" and "Player 102" are just names."""
-    rows = [row for row in split(text, "spaces") if row]
-    ending_so = [row for row in rows if len(row) > 1 and re.fullmatch(r"[\d.,]+|[^@]+@\S+", row[-1])]
-    return len(ending_so) * 2 >= len(rows) and len({tuple(row[:-1]) for row in ending_so}) == len(ending_so)
+    """Whether spaces part names from figures or addresses. "Player 601" and "Player 602" are just names."""
+    rows = split(text, "spaces")
+    names = [tuple(row[:-1]) for row in rows if row[1:] and re.fullmatch(r"[\d.,]+|[^@]+@\S+", row[-1])]
+    return len(set(names)) == len(names) > 0
 
 
 def _table(rows: Iterable[Sequence[object]]) -> Table:
