@@ -18,12 +18,12 @@ django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
-DATA_DIR = datadir.prepare(env.str("BARPOINT_DATA_DIR", "barpoint-data"))
+DATA_DIR = datadir.locate()
 os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "numba"))
 # A network this small is slower on many threads, and they would take cores from the sockets.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-SECRET_KEY = env.str("BARPOINT_SECRET_KEY", "") or datadir.secret_key(DATA_DIR)
+SECRET_KEY = env.str("BARPOINT_SECRET_KEY", "") or datadir.lazy_secret(DATA_DIR)
 DEBUG = env.bool("BARPOINT_DEBUG", False)
 REDIS_URL: str = env.str("REDIS_URL", "")
 
@@ -44,9 +44,7 @@ if PUBLIC_URL:
 if PUBLIC_URL.startswith("https://"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
-else:
-    # Browsers ignore this header over plain HTTP, and complain of it.
-    SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # HttpsMiddleware sends it.
 # Sent over HTTPS only, and for this host alone: a club's other sites are not ours to bind.
 SECURE_HSTS_SECONDS = 365 * 24 * 3600
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -90,7 +88,7 @@ MIDDLEWARE = [
     "barpoint.core.admission.AdmissionMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "barpoint.core.middleware.GuardMiddleware",
-    "barpoint.core.configuration.middleware.SecureCookiesMiddleware",
+    "barpoint.core.configuration.middleware.HttpsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -174,7 +172,12 @@ CELERY_DB_REUSE_MAX = 10_000
 CELERY_TASK_IGNORE_RESULT = True
 # A lost task is found again by the sweeper, so nothing waits on a broker that is down or tracks deliveries.
 CELERY_TASK_PUBLISH_RETRY = False
-CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "ack_emulation": False}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "max_retries": 0,
+    "socket_connect_timeout": 1,
+    "socket_timeout": 2,  # Without it, a frozen Redis would hang a commit's dispatch for ever.
+    "ack_emulation": False,
+}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
@@ -207,8 +210,6 @@ AXES_SENSITIVE_PARAMETERS = ["username"]  # It may be a password in the wrong bo
 MAIL_SERVER = MailServer.from_url(env.str("EMAIL_URL")) if env.str("EMAIL_URL", "") else None
 MAIL_FROM: str = env.str("BARPOINT_MAIL_FROM", "")
 EMAIL_BACKEND = "barpoint.core.configuration.mail.Backend"
-SENDS_MAIL = MAIL_SERVER is not None
-DEFAULT_FROM_EMAIL = MAIL_FROM or "barpoint@localhost"
 # Names, addresses and networks that webhooks and Web Push may reach, though they are not public HTTPS.
 ALLOWED_RECEIVERS: list[str] = [entry.strip() for entry in env.list("BARPOINT_ALLOWED_RECEIVERS", default=[])]
 

@@ -16,6 +16,7 @@ urlpatterns = [
     path("api/v1/", include("tourney.api.urls")),
     path("api/v1/", include("tourney.membership.api")),
     path("", include("barpoint.core.accounts.urls")),
+    path("", include("barpoint.site.pages.urls")),
     path("", include("games.urls")),
     path("", include("bots.urls")),
     path("", include("tourney.urls")),

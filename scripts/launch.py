@@ -1,5 +1,7 @@
 """Set up Barpoint's environment, then serve or test: `python scripts/launch.py run|test|setup [arguments]`.
 
+`run` serves, unless its first argument names another of Barpoint's commands: `run backup night.sqlite3`.
+
 It starts under whatever Python 3 is at hand, so it uses only the standard library, and no syntax past 3.6's.
 """
 
@@ -10,13 +12,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
-"""Those for which CI checks that every pin has a wheel."""
+PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
+"""Those that the pinned Django declares. CI checks that every pin has a wheel for each."""
 
 ROOT = Path(__file__).resolve().parents[1]
 WINDOWS = os.name == "nt"
 COMMANDS = {
-    "run": ["manage.py", "serve"],
+    "run": [str(ROOT / "manage.py")],
     "test": ["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "-m", "not slow"],
     "setup": None,
 }
@@ -75,13 +77,25 @@ def become(command):
     sys.exit(subprocess.call(command))
 
 
+def keep_to_the_servers_data():
+    """The server starts in ROOT. Other commands stay where they were typed, for the files that they name."""
+    named = os.environ.get("BARPOINT_DATA_DIR")
+    if named or (ROOT / "barpoint-data").is_dir():
+        os.environ["BARPOINT_DATA_DIR"] = str(ROOT / Path(named or "barpoint-data").expanduser())
+
+
 def main(name="", *arguments):
     if name not in COMMANDS:
         sys.exit(f"Say what to do: {', '.join(COMMANDS)}.")
     folder = Path(os.environ.get("BARPOINT_VENV") or ROOT / ".venv").absolute()
-    os.chdir(ROOT)
     os.environ.setdefault("PYTHONUTF8", "1")  # Windows would otherwise read and log in its code page.
     python = set_up(folder)
+    if name == "run" and (not arguments or arguments[0].startswith("-")):
+        arguments = ("serve", *arguments)
+    if name == "run" and arguments[0] != "serve":
+        keep_to_the_servers_data()
+    else:
+        os.chdir(ROOT)
     if COMMANDS[name]:
         become([str(python), *COMMANDS[name], *arguments])
 

@@ -1,5 +1,5 @@
 @echo off
-rem Set up and serve. Arguments go to `manage.py serve`: --demo, --host, --port.
+rem Set up and serve (--demo, --host, --port), or run the command that is named: `help` lists them.
 setlocal
 set launcher=python
 where /q py && set launcher=py -3

@@ -9,10 +9,16 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 from .. import live as fragments
+from ..configuration.current import current_site
 
 register = template.Library()
 
 PAGES_THAT_LOG_IN = ("login", "signup", "password_reset", "password_reset_confirm")
+
+
+@register.simple_tag
+def site_name() -> str:
+    return current_site().name
 
 
 @register.simple_tag(takes_context=True)

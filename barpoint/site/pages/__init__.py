@@ -1,0 +1,1 @@
+"""The pages for keeping a site."""
