@@ -46,6 +46,16 @@ def test_it_installs_once_passes_arguments_on_and_notices_new_pins(project):
     assert broken.returncode == 1 and "could not be installed" in broken.stderr
 
 
+def test_it_reaches_every_command_with_the_servers_data_and_the_callers_folder(project, tmp_path, monkeypatch):
+    report = "import os, sys; print(*sys.argv[1:], os.getcwd(), os.environ['BARPOINT_DATA_DIR'], sep='|')"
+    (project / "manage.py").write_text(report)
+    (project / "barpoint-data").mkdir()
+    monkeypatch.delenv("BARPOINT_DATA_DIR")
+    monkeypatch.chdir(tmp_path)
+    printed = run(project, "restore", "night.sqlite3").stdout.splitlines()[-1]
+    assert printed.split("|") == ["restore", "night.sqlite3", str(tmp_path), str(project / "barpoint-data")]
+
+
 def test_a_python_without_wheels_is_refused_by_name(monkeypatch):
     monkeypatch.setattr("scripts.launch.PYTHONS", ["2.98", "2.99"])
     monkeypatch.delenv("PYTHON", raising=False)
