@@ -98,6 +98,7 @@ MIDDLEWARE = [
     "barpoint.core.submissions.middleware.SubmissionMiddleware",
     "barpoint.core.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
+    "barpoint.core.full_disk.ReadWithoutStoringMiddleware",
     "barpoint.core.admission.GiveWayMiddleware",
 ]
 ROOT_URLCONF = "barpoint.urls"

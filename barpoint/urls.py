@@ -17,6 +17,7 @@ urlpatterns = [
     path("api/v1/", include("tourney.membership.api")),
     path("", include("barpoint.core.accounts.urls")),
     path("", include("barpoint.site.pages.urls")),
+    path("", include("barpoint.site.backups.urls")),
     path("", include("games.urls")),
     path("", include("bots.urls")),
     path("", include("tourney.urls")),

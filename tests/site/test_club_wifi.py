@@ -11,8 +11,6 @@ from django.test import Client
 
 from barpoint.site import announcing, serving
 
-LAPTOP = {"HTTP_HOST": "localhost:8000", "SERVER_PORT": "8000"}
-
 
 @pytest.fixture
 def start(db, settings, monkeypatch):
@@ -30,7 +28,7 @@ def start(db, settings, monkeypatch):
 
 @pytest.fixture
 def laptop(white, clock):
-    laptop = Client(**LAPTOP)
+    laptop = Client(HTTP_HOST="localhost:8000")
     laptop.force_login(white)
     return laptop
 

@@ -46,7 +46,9 @@ def test_it_installs_once_passes_arguments_on_and_notices_new_pins(project):
     assert broken.returncode == 1 and "could not be installed" in broken.stderr
 
 
-def test_it_reaches_every_command_with_the_servers_data_and_the_callers_folder(project, tmp_path, monkeypatch):
+def test_it_reaches_every_command_with_the_servers_data_and_the_callers_folder(
+    project, tmp_path, monkeypatch
+):
     report = "import os, sys; print(*sys.argv[1:], os.getcwd(), os.environ['BARPOINT_DATA_DIR'], sep='|')"
     (project / "manage.py").write_text(report)
     (project / "barpoint-data").mkdir()

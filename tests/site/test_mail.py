@@ -16,7 +16,9 @@ from tourney.notices import subscriptions
 from tourney.notices.models import Delivery, Subscription
 
 MAIL_PASSWORD = "a/b#c?d"
-pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH while not requiring TLS", "ignore:Session.login")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Requiring AUTH while not requiring TLS", "ignore:Session.login"
+)
 
 
 class Provider:
@@ -61,7 +63,10 @@ def start_provider(db, settings, tmp_path, monkeypatch):
             controller.start()
             running.callback(controller.stop)
             change(
-                mail_host="127.0.0.1", mail_port=provider.port, mail_username="ann", mail_password=MAIL_PASSWORD
+                mail_host="127.0.0.1",
+                mail_port=provider.port,
+                mail_username="ann",
+                mail_password=MAIL_PASSWORD,
             )
             return provider
 
@@ -110,7 +115,10 @@ def test_a_password_is_never_sent_in_clear(start_provider, send_test):
         ({}, "barpoint@localhost"),
         ({"address": "https://club.example.org:8443"}, "barpoint@club.example.org"),
         ({"address": "https://club.example.org", "mail_from": "ann@example.org"}, "ann@example.org"),
-        ({"address": "http://192.0.2.7", "mail_host": "m", "mail_username": "bo@example.org"}, "bo@example.org"),
+        (
+            {"address": "http://192.0.2.7", "mail_host": "m", "mail_username": "bo@example.org"},
+            "bo@example.org",
+        ),
     ],
 )
 def test_the_sender(db, stored, sender):

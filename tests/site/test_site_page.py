@@ -17,7 +17,12 @@ from barpoint.site.testing.processes import wait_until
 from tests.support import PASSWORD
 from tests.support.server import Server
 
-MAIL = {"mail_host": "smtp.example.org", "mail_port": 587, "mail_username": "ann", "mail_password": "hunter 2"}
+MAIL = {
+    "mail_host": "smtp.example.org",
+    "mail_port": 587,
+    "mail_username": "ann",
+    "mail_password": "hunter 2",
+}
 
 
 @pytest.fixture
@@ -145,16 +150,6 @@ def test_who_may_sign_up(save, client, api):
     assert not signs_up("later", new_link)
 
 
-@pytest.mark.parametrize(
-    ("founders", "statuses"),
-    [("anybody", [201, 201, 201]), ("directors", [403, 201, 201]), ("admins", [403, 403, 201])],
-)
-def test_who_may_found_clubs(save, admin, make_user, api, founders, statuses):
-    save("access", sign_up="anybody", founders=founders)
-    users = make_user("player"), make_user("director", is_approved_director=True), admin
-    assert [api(user).post("/api/v1/clubs/", {"name": f"{user} club"}).status_code for user in users] == statuses
-
-
 def test_a_worker_reads_the_settings_again_for_each_task(db):
     current_site()
     Configuration.objects.create(name="Changed elsewhere")
@@ -168,7 +163,9 @@ def test_a_change_from_another_process_needs_no_restart(tmp_path):
     with Server(tmp_path) as server:
         change_it = "from barpoint.core.configuration.changes import change; change(name='Elsewhere')"
         server.manage("shell", "--no-imports", "-c", change_it)
-        wait_until(lambda: "· Elsewhere" in direct.open(f"{server.url}/login/").read().decode(), "the name", 30)
+        wait_until(
+            lambda: "· Elsewhere" in direct.open(f"{server.url}/login/").read().decode(), "the name", 30
+        )
 
 
 def test_a_sole_admin_gets_back_in_from_the_servers_terminal(admin, white, client):

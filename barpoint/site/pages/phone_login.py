@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 import segno
 from django.contrib import auth
@@ -45,7 +46,8 @@ def _lapsed() -> Forbidden:
 def _link_for_a_phone(request: HttpRequest, path: str) -> str | None:
     if not is_local_only(request):
         return full_address(request, path)
-    return next((f"http://{host}:{request.get_port()}{path}" for host in network_hosts()), None)
+    port = urlsplit(request.build_absolute_uri()).port or 80
+    return next((f"http://{host}:{port}{path}" for host in network_hosts()), None)
 
 
 @never_cache

@@ -79,7 +79,9 @@ def test_mail(request: HttpRequest) -> HttpResponse:
     except OSError as error:
         messages.error(request, _failure(error) % {"answer": mail.answer_in(error)})
     else:
-        messages.success(request, _("The mail server took the test. It said: %(answer)s") % {"answer": answer})
+        messages.success(
+            request, _("The mail server took the test. It said: %(answer)s") % {"answer": answer}
+        )
     return redirect("site:site")
 
 
