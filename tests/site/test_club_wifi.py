@@ -30,6 +30,7 @@ def start(db, settings, monkeypatch):
 def laptop(white, clock):
     laptop = Client(HTTP_HOST="localhost:8000")
     laptop.force_login(white)
+    clock.advance(5)
     return laptop
 
 
