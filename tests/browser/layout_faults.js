@@ -2,9 +2,12 @@
 () => {
   const CONTROLS = "button, .button, summary, select, textarea, input:not([type=hidden]), label:has(input)";
   const SLACK = 2;
+  // A longer run of letters may have to break.
+  const WORDS = /(?<![^\s-])\p{Script=Latin}{2,18}(?![^\s,.-])/gu;
   const faults = [];
   const isShown = (element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-  const nameOf = (element) => `${[element.localName, ...element.classList].join(".")} "${element.textContent.trim().replace(/\s+/g, " ").slice(0, 30)}"`;
+  const kindOf = (element) => [element.localName, ...element.classList].join(".");
+  const nameOf = (element) => `${kindOf(element)} "${element.textContent.trim().replace(/\s+/g, " ").slice(0, 30)}"`;
   const lineage = (element) => (element && element !== document.body ? [element, ...lineage(element.parentElement)] : []);
   const common = (a, b) => ({
     left: Math.max(a.left, b.left), right: Math.min(a.right, b.right), top: Math.max(a.top, b.top), bottom: Math.min(a.bottom, b.bottom),
@@ -34,6 +37,12 @@
       const letters = { left, right, top: top + height / 4, bottom: bottom - height / 4 };
       lines.push({ ...place(element, letters), letters });
     }
+    if (range.getClientRects().length < 2 || element.closest(".visually-hidden, code")) continue;
+    for (const { 0: word, index } of data.matchAll(WORDS)) {
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      if (range.getClientRects().length > 1) faults.push(`a word is broken in ${lineage(element).slice(0, 2).map(kindOf).join(" < ")}`);
+    }
   }
   const controls = [...document.querySelectorAll(CONTROLS)].filter(isShown).flatMap((element) =>
     [...element.getClientRects()].map((box) => place(element, box)));
@@ -43,6 +52,10 @@
   if (scrollWidth > clientWidth) {
     const widest = seen.findLast(({ box }) => box.right > clientWidth);
     faults.push(`sideways scroll${widest ? `, from ${nameOf(widest.element)}` : ""}`);
+  }
+
+  for (const strip of [...document.querySelectorAll("nav, .masthead, .scroll:has(.season-table)")].filter(isShown)) {
+    if (strip.scrollWidth > strip.clientWidth + SLACK) faults.push(`clipped ${nameOf(strip)}`);
   }
 
   for (const { element, letters } of lines) {

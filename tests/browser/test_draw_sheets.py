@@ -1,12 +1,13 @@
 """Draw sheets of ordinary full names can be read on a screen, a phone, a wall and paper."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_layout import LAYOUT_FAULTS
-from tests.support.fields import full_names, played_event
+from tests.support.fields import full_names, longest_names, longest_title, played_event
 
 #: Letter is the shorter and A4 the narrower. Less their margins, in CSS pixels.
 PAPER = {"width": 718, "height": 980}
@@ -37,6 +38,10 @@ def faults(page):
     return page.evaluate(CUT_NAMES) + page.evaluate(BROKEN_WORDS) + page.evaluate(LAYOUT_FAULTS)
 
 
+def printed_pages(page, paper):
+    return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
+
+
 @pytest.mark.parametrize(
     ("players", "settings"),
     [
@@ -63,11 +68,37 @@ def test_no_name_is_cut_and_nothing_overlaps(visitor, players, settings):
     first = page.locator(".tree").first.bounding_box()
     assert max(first["y"] + first["height"], page.evaluate(TALLEST_PART)) <= PAPER["height"]
     for paper in ("A4", "Letter"):
-        pages = len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
-        assert 1 < pages <= page.locator(".tree").count()
+        assert 1 < printed_pages(page, paper) <= page.locator(".tree").count()
 
     page.add_style_tag(content=".name { overflow: hidden; white-space: nowrap; max-width: 8em }")
     assert "Christopher Johnston" in page.evaluate(CUT_NAMES)
+
+
+def test_the_longest_names_print_on_as_few_pages_as_short_ones_and_turn_well_on_the_wall(visitor):
+    page = visitor("director-of-long-names")
+    name = longest_title("Winter")
+    event = played_event(page.api, 32, 24, longest_names, format="single-elimination", name=name)
+    page.set_viewport_size(PAPER)
+    page.emulate_media(media="print")
+    page.goto(f"{event}print/?sheet=bracket")
+    page.pdf(format="Letter", path="/tmp/long.pdf")  # SHOT
+    assert faults(page) == []
+    first = page.locator(".tree").first.bounding_box()
+    assert first["y"] + first["height"] <= PAPER["height"]
+    assert max(printed_pages(page, paper) for paper in ("A4", "Letter")) == 3
+
+    page.emulate_media(media="screen")
+    page.clock.install()
+    for width, height in ((1920, 1080), (1024, 768)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto(f"{event}projector/")
+        assert faults(page) == []
+        stops = [0]
+        while len(stops) == 1 or stops[-1]:
+            page.screenshot(path=f"/tmp/wall-{width}-{len(stops)}.png")  # SHOT
+            page.clock.run_for(12_000)
+            stops.append(page.evaluate("scrollY"))
+        assert min(after - before for before, after in pairwise(stops[:-1])) > height / 10
 
 
 def test_a_phone_goes_round_by_round_and_follows_one_players_path(visitor):

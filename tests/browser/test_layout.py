@@ -95,6 +95,8 @@ def test_no_page_scrolls_sideways_overlaps_cuts_a_label_or_fails_axe(browser, se
         ("<p style='width: 500px'>Wide</p>", "sideways scroll"),
         ("<p>One</p><p style='margin-top: -2.2em'>Two</p>", "overlaps"),
         ("<button style='width: 3em; height: 3em; overflow: hidden'>Featherstonehaugh</button>", "cut text"),
+        ("<p style='width: 3em; overflow-wrap: anywhere'>Championship</p>", "word is broken"),
+        ("<nav style='width: 3em; overflow: hidden'>Projector</nav>", "clipped"),
         ("<input>", "axe label"),
     ],
 )

@@ -2,6 +2,8 @@
 
 import random
 
+from tourney.roster import MAX_NAME_LENGTH
+
 FIRST_NAMES = (
     "Christopher Alexandra Mohammed Siobhán Jean-Baptiste Margaret Li Oluwaseun Konstantinos Anna Tom Priya"
 )
@@ -16,7 +18,7 @@ def full_names(count):
     return [johnson, johnston, *others][:count]
 
 
-def played_event(api, players, results, **settings):
+def played_event(api, players, results, names=full_names, **settings):
     """Returns the address of its page."""
     settings = {
         "name": "Winter Open",
@@ -25,7 +27,7 @@ def played_event(api, players, results, **settings):
         "seeding": "as-entered",
     } | settings
     event, coin = f"events/{api.post('events/', **settings)['id']}/", random.Random(2)
-    for name in full_names(players):
+    for name in names(players):
         api.post(f"{event}entrants/", name=name)
     api.post(f"{event}start/")
     while results and (ready := [p for p in api.get(f"{event}pairings/") if p["status"] == "ready"]):
@@ -35,3 +37,18 @@ def played_event(api, players, results, **settings):
             api.post(f"pairings/{pairing['id']}/result/", winner=pairing["entrants"][seat], scores=scores)
             results -= 1
     return f"/{event}"
+
+
+def longest_names(count):
+    """As long as a name may be."""
+    middle = "de la Santísima Trinidad Wilhelmina Montgomery Alexandrina"
+    return [
+        f"{first} {middle[: MAX_NAME_LENGTH - len(first + last) - 3]}a {last}"
+        for first, last in map(str.split, full_names(count))
+    ]
+
+
+def longest_title(name):
+    """As long as the name of an event or a club may be."""
+    rest = "The 12th Greater Manchester and Northamptonshire Open Backgammon Championship Festival Weekend"
+    return f"{name}: {rest}"[:100].strip()

@@ -10,11 +10,12 @@ from datetime import UTC, datetime, timedelta
 from barpoint.site.testing.api import Api
 from barpoint.site.testing.processes import wait_until
 from tests.support import PASSWORD
+from tests.support.fields import longest_title
 from tests.support.rest import play_over_rest
 from tests.support.server import Server
 
 USERNAMES = {
-    "player": "Maximiliane_Oberhuber-Featherstonehaugh",
+    "player": "Maximiliane_Oberhuber-Featherstonehaughs",
     "director": "Konstantinos.Papadopoulos",
     "admin": "site-admin",
     "rival": "Þórgunnur_Guðmundsdóttir",
@@ -22,7 +23,7 @@ USERNAMES = {
 }
 ROLES = ("visitor", "player", "director", "admin")
 NAMES = (
-    "María de los Ángeles Fernández-Villaverde y Rodríguez",
+    "María de los Ángeles Featherstonehaugh-Villaverde y Zaragoza",
     "Wolfeschlegelsteinhausenbergerdorff",
     "Zoë O'Neil",
     "山田 太郎",
@@ -47,7 +48,7 @@ class Site:
         """Returns its address in the API."""
         director = self.accounts["director"]
         settings = {"match_points": "3", "venue": "in-person", "seeding": "as-entered"} | settings
-        event = f"events/{director.post('events/', name=name, **settings)['id']}/"
+        event = f"events/{director.post('events/', name=longest_title(name), **settings)['id']}/"
         for account in accounts:
             self.accounts[account].post(f"{event}entrants/")
         for entrant in names:
@@ -189,7 +190,7 @@ def a_league_in_its_second_week(site):
 @scene
 def a_club_with_members_and_discipline(site):
     director, player = site.accounts["director"], site.accounts["player"]
-    name = "The Greater Manchester and District Backgammon Society"
+    name = longest_title("The Backgammon Society")
     club = director.post(
         "clubs/", name=name, time_zone="Europe/London", rungs=True, news="Upstairs tonight."
     )["id"]
@@ -215,10 +216,10 @@ def a_club_with_members_and_discipline(site):
 @scene
 def the_clubs_series_season_and_fees(site):
     director = site.accounts["director"]
-    ((club, cup),) = site.server.sql("SELECT club_id, id FROM tourney_event WHERE name = 'Club cup'")
+    ((club, cup),) = site.server.sql("SELECT club_id, id FROM tourney_event WHERE name LIKE 'Club cup%'")
     dates = {"starts_on": "2020-01-01", "ends_on": "2099-12-31"}
     director.post(f"clubs/{club}/seasons/", name="The Long Season", scoring="simple", win=1, **dates)
-    weekly = {"name": "Tuesday night at the Red Lion", "venue": "in-person", "preset": "consolation"}
+    weekly = {"name": longest_title("Tuesday night"), "venue": "in-person", "preset": "consolation"}
     director.post(f"clubs/{club}/series/", event=weekly, first="2026-01-06T19:30", rule="FREQ=WEEKLY")
     director.put(f"events/{cup}/pots/", pots=[{"fee": "10.00", "club_share": 10, "split": "70/30"}])
     for entrant in director.get(f"events/{cup}/entrants/"):
@@ -237,8 +238,9 @@ def a_webhook_and_the_links_in_a_mail(site):
     director, sql = site.accounts["director"], site.server.sql
     ((club,),) = sql("SELECT min(id) FROM clubs_club")
     ((webhook,),) = sql(
-        "INSERT INTO notices_webhook (club_id, url, style, types, secret, site, active, created_at)"
-        """ VALUES (?1, ?2, 'standard', '["event.finished"]', ?3, ?2, 1, datetime()) RETURNING id""",
+        "INSERT INTO notices_webhook"
+        " (club_id, url, style, types, secret, former_secret, site, active, failing, created_at)"
+        """ VALUES (?1, ?2, 'standard', '["event.finished"]', ?3, '', ?2, 1, 0, datetime()) RETURNING id""",
         club,
         site.server.url,
         f"whsec_{'A' * 43}=",
@@ -249,8 +251,8 @@ def a_webhook_and_the_links_in_a_mail(site):
     )
     sql(
         "INSERT INTO notices_subscription"
-        " (user_id, way, address, keys, label, time_zone, site, token, entry_key, confirmed, created_at)"
-        " VALUES (?, 'email', ?, '{}', '', 'UTC', ?, 'Mailed1', '', 0, datetime())",
+        " (user_id, way, address, keys, label, time_zone, site, token, entry_key, confirmed, blocked, created_at)"
+        " VALUES (?, 'email', ?, '{}', '', 'UTC', ?, 'Mailed1', '', 0, 0, datetime())",
         site.accounts["player"].get("accounts/me/")["id"],
         f"{'long' * 12}@example.org",
         site.server.url,
