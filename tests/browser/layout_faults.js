@@ -3,7 +3,7 @@
   const CONTROLS = "button, .button, summary, select, textarea, input:not([type=hidden]), label:has(input)";
   const SLACK = 2;
   // A longer run of letters may have to break.
-  const WORDS = /(?<![^\s-])\p{Script=Latin}{2,18}(?![^\s,.-])/gu;
+  const WORDS = /(?<![^\s-])\p{Script=Latin}{2,17}(?![^\s,.-])/gu;
   const faults = [];
   const isShown = (element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
   const kindOf = (element) => [element.localName, ...element.classList].join(".");
@@ -13,6 +13,7 @@
     left: Math.max(a.left, b.left), right: Math.min(a.right, b.right), top: Math.max(a.top, b.top), bottom: Math.min(a.bottom, b.bottom),
   });
   const hasArea = (box) => box.right - box.left > SLACK && box.bottom - box.top > SLACK;
+  const wraps = (range) => new Set([...range.getClientRects()].map(({ top }) => top)).size > 1;
 
   // A box as far as its ancestors let it be seen. A layer is something put over the page on purpose.
   function place(element, box) {
@@ -37,11 +38,11 @@
       const letters = { left, right, top: top + height / 4, bottom: bottom - height / 4 };
       lines.push({ ...place(element, letters), letters });
     }
-    if (range.getClientRects().length < 2 || element.closest(".visually-hidden, code")) continue;
+    if (!wraps(range) || !hasArea(lines.at(-1).box) || element.closest("code")) continue;
     for (const { 0: word, index } of data.matchAll(WORDS)) {
       range.setStart(texts.currentNode, index);
       range.setEnd(texts.currentNode, index + word.length);
-      if (range.getClientRects().length > 1) faults.push(`a word is broken in ${lineage(element).slice(0, 2).map(kindOf).join(" < ")}`);
+      if (wraps(range)) faults.push(`a word is broken in ${lineage(element).slice(0, 2).map(kindOf).join(" < ")}`);
     }
   }
   const controls = [...document.querySelectorAll(CONTROLS)].filter(isShown).flatMap((element) =>

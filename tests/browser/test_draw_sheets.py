@@ -81,7 +81,6 @@ def test_the_longest_names_print_on_as_few_pages_as_short_ones_and_turn_well_on_
     page.set_viewport_size(PAPER)
     page.emulate_media(media="print")
     page.goto(f"{event}print/?sheet=bracket")
-    page.pdf(format="Letter", path="/tmp/long.pdf")  # SHOT
     assert faults(page) == []
     first = page.locator(".tree").first.bounding_box()
     assert first["y"] + first["height"] <= PAPER["height"]
@@ -93,9 +92,9 @@ def test_the_longest_names_print_on_as_few_pages_as_short_ones_and_turn_well_on_
         page.set_viewport_size({"width": width, "height": height})
         page.goto(f"{event}projector/")
         assert faults(page) == []
+        expect(page.locator("#progress")).to_be_in_viewport()
         stops = [0]
         while len(stops) == 1 or stops[-1]:
-            page.screenshot(path=f"/tmp/wall-{width}-{len(stops)}.png")  # SHOT
             page.clock.run_for(12_000)
             stops.append(page.evaluate("scrollY"))
         assert min(after - before for before, after in pairwise(stops[:-1])) > height / 10

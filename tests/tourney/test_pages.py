@@ -9,6 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from barpoint.core.configuration.current import current_site
 from tests.tourney.routes import confirmed
 from tourney.formats import FORMATS
 from tourney.models import Event
@@ -69,6 +70,7 @@ def test_no_pages_query_count_grows_with_the_field(club, desk, format, venue):
             found.append((re.sub(r"[^/]*\d[^/]*", "*", page), len(queries)))
         return found
 
+    current_site()  # Read once, and then kept.
     assert counts(4) == counts(16)
 
 
