@@ -47,7 +47,7 @@ class User(auth.AbstractUser):
 
     def save(self, **options: Any) -> None:
         """A new password ends the tokens, as it does the other sessions, however it was set."""
-        if self._password is not None and not self._state.adding:
+        if getattr(self, "_password", None) is not None and not self._state.adding:
             self.tokens.all().delete()
         super().save(**options)
 

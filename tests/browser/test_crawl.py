@@ -9,7 +9,9 @@ from tests.support.server import Server
 pytestmark = pytest.mark.slow
 
 #: Given out by the server's console, by mail or to a monitor, and never by a page.
-NOT_LINKED = {"claim-admin", "password_reset_confirm", "health"}
+NOT_LINKED = {"claim-admin", "password_reset_confirm", "health", "notices:manifest"}
+#: Given by a QR code, or shown only under settings that the seeded site lacks. tests/site covers them.
+NOT_LINKED |= {"site:phone-login", "site:sign-up-link", "site:new-sign-up-link", "site:test-mail"}
 
 
 @pytest.fixture(scope="module")

@@ -251,7 +251,8 @@ def a_webhook_and_the_links_in_a_mail(site):
     )
     sql(
         "INSERT INTO notices_subscription"
-        " (user_id, way, address, keys, label, time_zone, site, token, entry_key, confirmed, blocked, created_at)"
+        " (user_id, way, address, keys, label, time_zone, site, token, entry_key, confirmed, blocked,"
+        " created_at)"
         " VALUES (?, 'email', ?, '{}', '', 'UTC', ?, 'Mailed1', '', 0, 0, datetime())",
         site.accounts["player"].get("accounts/me/")["id"],
         f"{'long' * 12}@example.org",

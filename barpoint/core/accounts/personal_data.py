@@ -36,7 +36,8 @@ def export(user: User) -> dict[str, Any]:
         "account": {field: getattr(user, field) for field in EXPORTED},
         "tokens": list(user.tokens.order_by("pk").values("name", "created_at")),
     }
-    for _receiver, part in signals.exporting.send(User, user=user):
+    parts: list[tuple[Any, Any]] = signals.exporting.send(User, user=user)
+    for _receiver, part in parts:
         data |= part
     return data
 
