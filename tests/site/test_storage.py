@@ -1,15 +1,23 @@
 """A full disk, and the upkeep of SQLite."""
 
+import os
 import shutil
+import sqlite3
+from contextlib import closing, contextmanager
+from datetime import date
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 
 from barpoint.core import uptime
 from barpoint.core.models import ApiToken, User
+from barpoint.core.sqlite.base import COMMITS_A_CHECKPOINT, DatabaseWrapper
 from barpoint.site import database_upkeep, health
+from tests.clubs.cast import Cast
 from tests.support import PASSWORD
+from tourney.seasons.services import create_season
 
 sqlite_only = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL sees to this itself")
 
@@ -39,6 +47,60 @@ def test_on_a_full_disk_logging_in_says_so(full_database, client, make_user):
         assert (answer.status_code, answer["Retry-After"]) == (503, "60")
         assert "disk is full" in answer.text
     assert client.get("/").status_code == 200
+
+
+@contextmanager
+def no_file_can_be_written():
+    import resource
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@sqlite_only
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no limit on a file's size")
+def test_on_a_full_disk_a_clubs_pages_show_even_the_latest_result(transactional_db, clock, client, capsys):
+    cast = Cast(clock)
+    year = {"starts_on": date(2030, 1, 1), "ends_on": date(2030, 12, 31)}
+    season = create_season(club=cast.club, by=cast.director, name="2030", **year)
+    cast.play("Ann Winner", "Bob")
+    client.force_login(cast.director)
+    club, table = cast.club.get_absolute_url(), season.get_absolute_url()
+    addresses = [club, table, f"{club}ratings/", f"/api/v1/seasons/{season.pk}/standings/"]
+    with no_file_can_be_written():
+        answers = [client.get(address) for address in addresses]
+        write = client.post("/account/", {"make_token": "", "name": "new"})
+    assert [(answer.status_code, "Ann Winner" in answer.text) for answer in answers] == [(200, True)] * 4
+    assert write.status_code == 503
+    assert answers[-1].json() == client.get(addresses[-1]).json()
+
+
+@sqlite_only
+def test_no_write_can_meet_a_checkpoint(transactional_db, monkeypatch):
+    path, could_write = Path(connection.settings_dict["NAME"]), []
+
+    def try_to_write(statement):
+        if "wal_checkpoint" in statement:
+            with closing(sqlite3.connect(path, timeout=0)) as other:
+                try:
+                    could_write.append(bool(other.execute("BEGIN IMMEDIATE")))
+                except sqlite3.OperationalError:
+                    could_write.append(False)
+
+    monkeypatch.setattr(DatabaseWrapper, "_commits_since_checkpoint", 0)
+    User.objects.create(username="ann", password="past SQLite's own 1,000 pages " * 200_000)
+    assert b"own 1,000 pages" not in path.read_bytes()
+    connection.connection.set_trace_callback(try_to_write)
+    for _ in range(COMMITS_A_CHECKPOINT):
+        with transaction.atomic():
+            User.objects.exists()
+    connection.connection.set_trace_callback(None)
+    assert could_write == [False] and b"own 1,000 pages" in path.read_bytes()
+    assert connection.cursor().execute("PRAGMA fullfsync").fetchone() == (1,)
 
 
 def test_a_full_disk_is_unhealthy(client, db, monkeypatch):

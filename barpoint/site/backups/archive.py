@@ -9,7 +9,7 @@ import re
 import sqlite3
 import tempfile
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -104,8 +104,14 @@ def files_in(path: Path) -> dict[str, bytes]:
         return {name: content for name, content in rows if CARRIED.fullmatch(name)}
 
 
-def fingerprint(path: Path) -> str:
-    """Alike for two backups of a site on which nothing happened in between."""
+def are_alike(one: Path, other: Path) -> bool:
+    """True of two backups of a site on which nothing happened in between. A damaged one is like none."""
+    with suppress(sqlite3.Error):
+        return migrations_in(one) == migrations_in(other) and _digest(one) == _digest(other)
+    return False
+
+
+def _digest(path: Path) -> str:
     digest = hashlib.sha256()
     with reading(path) as database:
         for table in tables_in(database):

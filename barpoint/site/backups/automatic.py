@@ -20,7 +20,7 @@ from barpoint.core.errors import Refusal
 from barpoint.core.models import User
 from barpoint.core.timekeeping import now
 
-from . import alerts, archive, second_folder, series
+from . import alerts, second_folder, series
 from .copying import reading
 from .series import Backup, Reason
 
@@ -71,7 +71,7 @@ class Keeper:
         elif _finished_events() > kept:
             series.add(Reason.EVENT)
         elif last.made_at.date() < now().date() and not _is_within(self._compared_at, COMPARE_EVERY):
-            series.add(Reason.DAILY, unless=lambda draft: _are_alike(draft, last.path))
+            series.add(Reason.DAILY, unless_like=last)
             self._compared_at = now()
 
     def _copy_to_second_folder(self) -> None:
@@ -112,12 +112,6 @@ def _finished_events_in(backup: Backup) -> tuple[int, int] | None:
         count, ids = database.execute(FINISHED_EVENTS).fetchone()
         return count, ids
     return None
-
-
-def _are_alike(draft: Path, earlier: Path) -> bool:
-    with suppress(sqlite3.Error):
-        return archive.fingerprint(earlier) == archive.fingerprint(draft)
-    return False
 
 
 KEEPER = Keeper()

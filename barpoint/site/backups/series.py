@@ -89,8 +89,8 @@ def latest() -> Backup | None:
     return next((backup for backup in listed(own_folder()) if backup.made_at < soon), None)
 
 
-def add(reason: Reason, *, unless: Callable[[Path], bool] = lambda draft: False) -> Path:
-    """Back the site up, and return where the backup is, or would have been."""
+def add(reason: Reason, *, unless_like: Backup | None = None) -> Path:
+    """Back the site up, and return the backup that holds it."""
     folder = own_folder()
     with writing_to(folder), lock():
         datadir.make(folder)
@@ -101,8 +101,9 @@ def add(reason: Reason, *, unless: Callable[[Path], bool] = lambda draft: False)
         path = folder / f"barpoint-{moment:{STAMP}}-{reason.value}.sqlite3"
         with archive.drafting(folder) as draft:
             archive.write(draft)
-            if not unless(draft):
-                draft.rename(path)
+            if unless_like and archive.are_alike(draft, unless_like.path):
+                return unless_like.path
+            draft.rename(path)
         thin(folder, sparing=path)
     return path
 

@@ -46,3 +46,10 @@ def _latest_that_this_version_reads() -> Path | None:
 def is_upgrade_due() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def back_up_first() -> Path:
+    """An upgrade that fails at every start must not thin out the backup from before its first try."""
+    last = series.latest()
+    is_retry = last and last.reason is series.Reason.UPGRADE
+    return series.add(series.Reason.UPGRADE, unless_like=last if is_retry else None)

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from barpoint.site.backups import series, upgrading
+from barpoint.site.backups import upgrading
 from barpoint.site.backups.errors import in_plain_words
 
 
@@ -15,6 +15,6 @@ class Command(migrate.Command):
             only_looks = options["plan"] or options["check_unapplied"]
             changes = options["migration_name"] or upgrading.is_upgrade_due()
             if changes and not only_looks and upgrading.applied_migrations():
-                kept = series.add(series.Reason.UPGRADE)
+                kept = upgrading.back_up_first()
                 self.stdout.write(f"Before the upgrade, the site was backed up to {kept}.")
         super().handle(*args, **options)
