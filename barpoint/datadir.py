@@ -1,4 +1,4 @@
-"""The one folder that Barpoint writes to. Finding it writes nothing, so the settings can be imported freely."""
+"""The one folder that Barpoint writes to. Finding it, as the settings do, writes nothing."""
 
 import os
 import secrets
@@ -45,8 +45,3 @@ def secret_key(folder: Path, name: str = SECRET) -> str:
 
 lazy_secret = lazy(secret_key, str)
 """Read at each use, so that every running process takes up the secret that a restore brings."""
-
-
-def prepare(folder: str) -> Path:
-    make(Path(folder))
-    return Path(folder).resolve()

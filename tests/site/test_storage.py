@@ -1,5 +1,6 @@
 """A full disk, and the upkeep of SQLite."""
 
+import logging
 import os
 import shutil
 import sqlite3
@@ -55,15 +56,17 @@ def no_file_can_be_written():
 
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    logging.disable()  # pytest keeps the log in a file.
     try:
         yield
     finally:
+        logging.disable(logging.NOTSET)
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 @sqlite_only
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no limit on a file's size")
-def test_on_a_full_disk_a_clubs_pages_show_even_the_latest_result(transactional_db, clock, client, capsys):
+def test_on_a_full_disk_a_clubs_pages_show_even_the_latest_result(transactional_db, clock, client):
     cast = Cast(clock)
     year = {"starts_on": date(2030, 1, 1), "ends_on": date(2030, 12, 31)}
     season = create_season(club=cast.club, by=cast.director, name="2030", **year)

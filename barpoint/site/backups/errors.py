@@ -21,7 +21,7 @@ def writing_to(folder: Path) -> Iterator[None]:
     try:
         yield
     except STORAGE_ERRORS as error:
-        sentence = _("A backup could not be written to %(folder)s: %(cause)s. Is the disk there, and has it room?")
+        sentence = _("A backup could not be written to %(folder)s: %(cause)s. Is that disk missing, or full?")
         raise Conflict(sentence % {"folder": folder, "cause": cause_of(error)}) from error
 
 

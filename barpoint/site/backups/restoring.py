@@ -40,7 +40,7 @@ def restore(source: Path) -> str | None:
                 datadir.make((settings.DATA_DIR / file).parent)
                 (scratch / file).replace(settings.DATA_DIR / file)
     except STORAGE_ERRORS as error:
-        sentence = _("The backup could not be restored: %(cause)s. Has the disk of %(folder)s room?")
+        sentence = _("The backup could not be restored: %(cause)s. Is the disk that holds %(folder)s full?")
         raise Conflict(sentence % {"cause": cause_of(error), "folder": settings.DATA_DIR}) from error
     except CommandError as error:
         raise Conflict(str(error)) from error

@@ -13,7 +13,7 @@ from . import archive, series
 from .errors import writing_to
 
 INSIDE = "barpoint-backups"
-"""Made only when the folder is chosen. So a stick that is not there is noticed, even if its mount point is."""
+"""Made only when the folder is chosen, so that a missing stick is noticed even if its mount point stays."""
 
 
 def _setting() -> Path:
@@ -30,8 +30,9 @@ def choose(typed: str) -> None:
     if not typed:
         _setting().unlink(missing_ok=True)
         return
-    folder = Path(os.path.expanduser(typed.strip('"')))  # noqa: PTH111 (pathlib raises for an unknown user)
-    if not folder.is_absolute() or not os.path.isdir(folder):  # noqa: PTH112 (and for a name that is too long)
+    # pathlib's own methods raise for an unknown user, and for a name that is too long.
+    folder = Path(os.path.expanduser(typed.strip('"')))  # noqa: PTH111
+    if not folder.is_absolute() or not os.path.isdir(folder):  # noqa: PTH112
         sentence = _("The computer that runs Barpoint has no folder %(folder)s. Give its whole path.")
         raise Refusal(sentence % {"folder": typed})
     if folder.resolve().is_relative_to(settings.DATA_DIR):

@@ -22,6 +22,7 @@ from django.views.decorators.http import require_POST
 from barpoint.core.accounts import services as accounts
 from barpoint.core.admission import export
 from barpoint.core.errors import Forbidden, NotFound, Refusal
+from barpoint.core.submissions.changes import ChangesForm
 
 from . import archive, automatic, restoring, second_folder, series, uploads
 from .preview import preview_of
@@ -31,7 +32,7 @@ View = Callable[..., HttpResponseBase]
 CHUNK_BYTES = 2**18
 
 
-class SecondFolderForm(forms.Form):
+class SecondFolderForm(ChangesForm):
     folder = forms.CharField(
         label=gettext_lazy("Folder"),
         required=False,
@@ -58,8 +59,7 @@ def for_keeper(view: View) -> View:
 
 @for_keeper
 def backups(request: HttpRequest) -> HttpResponseBase:
-    is_sent = request.method == "POST"
-    form = SecondFolderForm(request.POST if is_sent else None, initial={"folder": second_folder.chosen()})
+    form = SecondFolderForm(request.POST or None, initial={"folder": second_folder.chosen()})
     if form.is_valid():
         try:
             second_folder.choose(form.cleaned_data["folder"])

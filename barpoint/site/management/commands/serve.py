@@ -9,9 +9,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connection
 
-from barpoint.core.accounts.services import admin_claim_path
 from barpoint.core.limits import MAX_MESSAGE_BYTES
-from barpoint.site import database_upkeep, serving
+from barpoint.site import announcing, database_upkeep, serving
 from barpoint.site.backups.errors import in_plain_words
 from bots.weights import WeightsError, check_weights
 from tourney.demo import create_demo
@@ -38,7 +37,7 @@ class Command(BaseCommand):
             listener = self._listen(host, port)
             self._prepare(demo=demo)
             try:
-                self._announce(host, listener.getsockname()[1])
+                announcing.announce(host, listener.getsockname()[1], self._say)
                 connection.close()
                 self._serve(listener)
             finally:
@@ -53,14 +52,6 @@ class Command(BaseCommand):
         database_upkeep.analyze()
         if demo:
             create_demo()
-
-    def _announce(self, host: str, port: int) -> None:
-        serving.allow_new_hosts(host)
-        address = settings.PUBLIC_URL or f"http://{serving.reachable_hosts(host)[0]}:{port}"
-        self._say(f"Barpoint is at {address}/")
-        if claim := admin_claim_path():
-            self._say(f"This link works once, and makes you the site admin: {address}{claim}")
-        serving.follow_addresses(host, lambda new: self._say(f"Barpoint is now also at http://{new}:{port}/"))
 
     def _say(self, line: str) -> None:
         self.stdout.write(line)
