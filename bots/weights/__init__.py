@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from platformdirs import user_data_path
 
 from bots.network import Network
 from games.engine import Variant
@@ -25,8 +26,10 @@ class WeightsError(Exception):
 
 
 def local_folder() -> Path:
-    """Where this installation keeps the networks that were trained on it."""
-    return Path(os.environ.get("BARPOINT_DATA_DIR", "barpoint-data")) / "weights"
+    """Where the networks that were trained here are. The rule is `barpoint.datadir`'s, which needs Django."""
+    nearby = Path("barpoint-data")
+    unnamed = nearby if nearby.is_dir() else user_data_path("barpoint", appauthor=False)
+    return Path(os.environ.get("BARPOINT_DATA_DIR") or unnamed).expanduser().resolve() / "weights"
 
 
 def network_name(variant: Variant) -> str:

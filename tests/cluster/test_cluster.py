@@ -131,6 +131,13 @@ def test_moving_from_sqlite_to_postgresql_and_back_changes_nothing(cluster, tmp_
         assert seat.ask({"type": "ready"})["type"] == "ack"
 
 
+def test_the_cluster_backs_itself_up(cluster):
+    newcomer(cluster.urls[0])
+    backups = cluster.folder / "data/backups"
+    (first, *_) = wait_until(lambda: sorted(backups.glob("*-daily.sqlite3")), "a backup")
+    assert tables_of(first)["core_user"]
+
+
 def test_each_process_stops_cleanly_on_sigterm(cluster):
     assert Api(cluster.urls[0]).get("variants/")
     ours = [cluster.webs[1], cluster.workers["timers"], cluster.workers["bots"], cluster.sweeper]

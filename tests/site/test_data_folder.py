@@ -6,6 +6,7 @@ import pytest
 
 from barpoint import datadir
 from barpoint.site.testing.processes import BARPOINT, site_environment
+from bots.weights import local_folder
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it moves the user's folder by XDG_DATA_HOME")
 
@@ -26,11 +27,15 @@ def run(*command):
 
 
 def test_a_named_folder_comes_first_then_one_that_is_here_then_the_users(home, tmp_path, monkeypatch):
-    assert (datadir.locate(), datadir.locate(demo=True)) == (home / "barpoint", home / "barpoint-demo")
+    def folders():
+        assert local_folder() == datadir.locate() / "weights"
+        return datadir.locate(), datadir.locate(demo=True)
+
+    assert folders() == (home / "barpoint", home / "barpoint-demo")
     (tmp_path / "barpoint-data").mkdir()
-    assert (datadir.locate(), datadir.locate(demo=True)) == (tmp_path / "barpoint-data", home / "barpoint-demo")
+    assert folders() == (tmp_path / "barpoint-data", home / "barpoint-demo")
     monkeypatch.setenv("BARPOINT_DATA_DIR", "club")
-    assert datadir.locate() == datadir.locate(demo=True) == tmp_path / "club"
+    assert folders() == (tmp_path / "club", tmp_path / "club")
 
 
 @pytest.mark.server

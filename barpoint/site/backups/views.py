@@ -10,6 +10,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.messages.storage import default_storage
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -138,6 +139,8 @@ def restore(request: HttpRequest, name: str, **first_run: str) -> HttpResponseBa
     restoring.restore(path)
     uploads.discard()
     auth.logout(request)  # In the backup, this account's id may be somebody else's.
+    # The store that the request began with would sign its cookie with the secret that has gone.
+    request._messages = default_storage(request)  # type: ignore[attr-defined]
     if claim := accounts.admin_claim_path():
         messages.success(request, _("The backup is restored. It has no site admin yet."))
         return redirect(claim)
