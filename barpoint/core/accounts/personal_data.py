@@ -27,7 +27,8 @@ def change_preferences(request: HttpRequest, user: User, *, password: str = "", 
         if not password:
             raise Forbidden(_("Give your password to change your e-mail address."), code="password_needed")
         check_password(request, user, password)
-    vars(user).update(changes)
+    for name, value in changes.items():
+        setattr(user, name, value)
     user.save(update_fields=list(changes))
 
 
