@@ -95,7 +95,7 @@ def store_transcript(
         table.record(action)
     game = table.game
     ending = wording.ending([left, right], game.ending) if game.ending else wording.say("transcript-ends")
-    table.finish(Outcome.PLAYED, game.winner, ending)
+    table.finish(Outcome.FORFEIT if transcript.conceded else Outcome.PLAYED, game.winner, ending)
     if transcript.overruled:
         table.replace_result(Outcome.RULING, transcript.winner, wording.say("transcript-overruled"))
     table.match.announced = True

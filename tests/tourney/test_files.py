@@ -119,6 +119,7 @@ def test_a_match_that_was_given_up_has_no_score(club, data, outcome):
     night.do(transcripts.attach, pairing=night.pairing("A-B"), file=SimpleUploadedFile("m.mat", data))
     pairing = night.pairing("A-B")
     assert (pairing.winner.name, pairing.outcome, pairing.scores) == ("A", outcome, None)
+    assert pairing.match.outcome == "forfeit"
     assert "–" not in night.event.rulings.get(kind="transcript").text
     transcripts.detach_if_contradicted(pairing, club.director, "Checking.")
     assert night.pairing("A-B").match
