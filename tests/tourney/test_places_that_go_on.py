@@ -12,6 +12,7 @@ from tourney.models import Stage
 from tourney.series.services import create_series
 
 IN_ORDER = "A>B, A>C, A>D, B>C, B>D, C>D"
+FIRST = datetime.fromisoformat("2030-06-04T19:00")
 
 
 @pytest.mark.parametrize(
@@ -54,9 +55,7 @@ def test_a_stored_stage_keeps_its_meaning(club):
 @pytest.mark.parametrize(("stored", "kept"), [("2", "2-2"), ("1", "1"), ("1-2", "1-2")])
 def test_a_stored_series_keeps_its_meaning(db, clock, stored, kept):
     cast, night = Cast(clock), {"name": "Night", "preset": "groups", "qualifiers": stored}
-    series = create_series(
-        club=cast.club, by=cast.director, event=night, first=datetime(2030, 6, 4, 19), rule="FREQ=WEEKLY"
-    )
+    series = create_series(club=cast.club, by=cast.director, event=night, first=FIRST, rule="FREQ=WEEKLY")
     import_module("tourney.series.migrations.0002_places_as_ranges").write_as_ranges(apps, None)
     series.refresh_from_db()
     assert [stage["places"] for stage in series.later_stages] == [kept]
