@@ -1,4 +1,7 @@
-# Cluster mode. It needs a .env file with two secrets: see docs/deployment.md.
+# Cluster mode. It needs a .env file with two secrets: see docs/operations.md.
+
+# Fixed, or a new download in another folder would get new, empty volumes.
+name: barpoint
 
 x-barpoint: &barpoint
   # No `image`: services that build at once cannot share a name. Their images share every layer.
@@ -19,6 +22,7 @@ x-barpoint: &barpoint
     BARPOINT_DEBUG: ${BARPOINT_DEBUG:-off}
     BARPOINT_MAIL_FROM: ${BARPOINT_MAIL_FROM:-}
     BARPOINT_ALLOWED_RECEIVERS: ${BARPOINT_ALLOWED_RECEIVERS:-}
+    BARPOINT_DICE_KEY: ${BARPOINT_DICE_KEY:-}
     EMAIL_URL: ${EMAIL_URL:-}
     # The proxy reaches the web processes from a private address.
     FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
@@ -74,6 +78,18 @@ services:
     <<: *web
     ports: ["127.0.0.1:8001:8000"]
 
+  # With COMPOSE_PROFILES=https in .env. A site that has a proxy of its own leaves that out.
+  caddy:
+    image: caddy:2
+    profiles: [https]
+    restart: unless-stopped
+    ports: ["80:80", "443:443", "443:443/udp"]
+    environment:
+      BARPOINT_URL: ${BARPOINT_URL:-}
+      BARPOINT_UPSTREAMS: web-1:8000 web-2:8000
+    volumes: ["./barpoint/site/online/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    depends_on: [web-1, web-2]
+
   timers:
     <<: *barpoint
     command: celery -A barpoint worker -Q timers -n timers@barpoint --pool threads -c 4 --without-mingle --without-gossip
@@ -110,5 +126,6 @@ services:
       test: find "$$BARPOINT_DATA_DIR/swept" -mmin -1 | grep -q .
 
 volumes:
+  certificates:
   data:
   postgres:

@@ -1,4 +1,4 @@
-"""The Site page's forms. Each saves only its own fields, so a page left open undoes nothing else."""
+"""The Site page's forms."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,6 +11,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from barpoint.core.configuration.models import Configuration, Founders, SignUp
+from barpoint.core.submissions.changes import ChangesForm
 
 AS_TYPED = {"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
 PLAIN_LETTERS = RegexValidator(r"^[ -~]*\Z", _("Mail can log in only with letters that have no accents."))
@@ -29,7 +30,7 @@ def _environment() -> dict[str, tuple[str, object]]:
     return found
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(ChangesForm):
     """Shows what the environment overrides, and neither checks nor saves it."""
 
     def __init__(self, data: QueryDict | None, stored: Configuration) -> None:
@@ -40,10 +41,6 @@ class SettingsForm(forms.Form):
                 why = _("The server’s environment sets this, in %(variable)s.") % {"variable": variable}
                 fixed = forms.CharField(label=field.label, help_text=why, disabled=True, required=False)
                 self.fields[name], self.initial[name] = fixed, value
-
-    @property
-    def changes(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if not self.fields[name].disabled}
 
 
 class NameForm(SettingsForm):
@@ -123,6 +120,13 @@ class MailForm(SettingsForm):
                 self.add_error("mail_password", _("Type the password for this server."))
             else:
                 given["mail_password"] = stored.mail_password
+
+    def changes(self, read: Any = None) -> dict[str, Any]:
+        """The password goes when its server does, though its empty box was left alone."""
+        changed = super().changes(read)
+        if {"mail_host", "mail_username"} & changed.keys():
+            changed["mail_password"] = self.cleaned_data["mail_password"]
+        return changed
 
 
 class AccessForm(SettingsForm):

@@ -43,7 +43,7 @@ def show(request: HttpRequest) -> HttpResponse:
     sent = request.POST.get("save", "")
     forms = {key: form(request.POST if key == sent else None, site.stored) for key, form in FORMS.items()}
     if sent in forms and forms[sent].is_valid():
-        changes.change(**forms[sent].changes)
+        changes.change(**forms[sent].changes())
         messages.success(request, _("Saved."))
         return redirect("site:site")
     if sent in forms:
