@@ -90,6 +90,7 @@ def test_it_writes_what_it_showed_and_starts_both_services(online, computer, set
     )
     unit = computer.read("/etc/systemd/system/barpoint.service")
     assert "User=keeper" in unit and f"BARPOINT_DATA_DIR={settings.DATA_DIR}" in unit
+    assert "BARPOINT_URL=https://club.example.org" in unit
     assert str(ROOT / "scripts/run") in unit and "serve --port 8123" in unit
     assert {"systemctl enable barpoint", "systemctl enable caddy"} <= set(computer.commands)
     assert all(f"sudo {command}" in printed for command in computer.commands)

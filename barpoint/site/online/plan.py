@@ -54,7 +54,7 @@ class File(NamedTuple):
 
 
 def files(machine: Machine, domain: str, port: int) -> list[File]:
-    planned = [File(SERVICE, _unit(machine.user, port)), File(CADDY_SITE, caddy_site(domain, port))]
+    planned = [File(SERVICE, _unit(machine.user, domain, port)), File(CADDY_SITE, caddy_site(domain, port))]
     # Caddy may have other sites, so its own file only gains a line.
     present, line = machine.read(CADDYFILE), f"import {CADDY_SITE}"
     if line not in present.splitlines():
@@ -70,17 +70,18 @@ def caddy_site(domain: str, port: int) -> str:
     return text.replace("{$BARPOINT_URL}", domain).replace("{$BARPOINT_UPSTREAMS}", f"127.0.0.1:{port}")
 
 
-def _unit(user: str, port: int) -> str:
+def _unit(user: str, domain: str, port: int) -> str:
     # A download's own script installs the packages that an upgrade needs.
     script = Path(barpoint.__file__).parents[1] / "scripts/run"
     start = ["/bin/sh", str(script)] if script.exists() else [sys.executable, "-m", "barpoint"]
     command = " ".join(_word(word).replace("$", "$$") for word in [*start, "serve", "--port", str(port)])
-    environment = _word(f"BARPOINT_DATA_DIR={settings.DATA_DIR}")
+    # The address goes with Caddy's, whatever a backup that is restored here says.
+    environment = _word(f"BARPOINT_DATA_DIR={settings.DATA_DIR}") + f" BARPOINT_URL=https://{domain}"
     return UNIT.format(user=user, environment=environment, variables=VARIABLES, command=command)
 
 
 def _variables() -> str:
-    """This terminal's settings, so that the service is the same site. The address is stored instead."""
+    """This terminal's settings, so that the service is the same site."""
     ours = ("BARPOINT_", "DATABASE_URL", "EMAIL_URL")
     names = {name for name in os.environ if name.startswith(ours)} - {"BARPOINT_DATA_DIR", "BARPOINT_URL"}
     return "".join(f"{name}={_quoted(os.environ[name])}\n" for name in sorted(names))

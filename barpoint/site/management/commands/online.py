@@ -80,7 +80,8 @@ class Command(BaseCommand):
         self.stdout.write(_("Waiting for Barpoint to start."))
         if self.machine.wait_for(f"http://127.0.0.1:{port}", START_SECONDS):
             raise CommandError(_("Barpoint did not start. To see why: sudo journalctl -u barpoint -n 50"))
-        change(address=f"https://{domain}")  # By now the service has brought the database up to date.
+        # For commands, which lack the service's environment. By now it has migrated the database.
+        change(address=f"https://{domain}")
         for command in plan.START_CADDY:
             self.machine.as_root(*command)
 
