@@ -1,4 +1,4 @@
-"""Banners on every page: a player's matches under way, and those that they lost while away."""
+"""Banners on every page: a player's tables, and those that they lost while away."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -8,6 +8,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from barpoint.core.accounts.services import current_user
+from barpoint.core.timekeeping import from_seconds
 
 from .models import Match, still_seated
 from .services import missed_endings
@@ -16,12 +17,15 @@ SHOWN_ENDINGS = 3
 
 
 def calls(user_id: int) -> str:
-    matches = still_seated(user_id).exclude(status=Match.Status.OPEN)
+    matches = still_seated(user_id).exclude(status=Match.Status.OPEN, invite="")  # The lobby lists those.
     rows = []
     for match in sorted(matches, key=lambda match: (match.policy.casual, match.pk)):
         seat = match.user_ids.index(user_id)
         waiting = match.status == Match.Status.CALLED and not match.players[seat].ready
-        rows.append({"match": match, "opponent": match.names[1 - seat], "waiting": waiting})
+        row = {"match": match, "opponent": match.names[1 - seat], "waiting": waiting}
+        if match.status == Match.Status.PLAYING and (back_by := match.back_by(match.players[seat])):
+            row["back_by"] = from_seconds(back_by)
+        rows.append(row)
     return render_to_string("games/calls.html", {"calls": rows})
 
 

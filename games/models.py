@@ -8,7 +8,7 @@ from django.urls import reverse
 from barpoint.core.models import Scheduled, User, WebProcess
 from barpoint.core.statements import Statement
 
-from . import engine
+from . import engine, seeds
 from .policy import Policy
 
 TIMERS = {"normal": 60, "relaxed": 120, "quick": 30}
@@ -29,6 +29,10 @@ class Seat:
     gone_since: float | None = None
     """Set when their last socket closes. A player who uses only REST is never gone."""
     muted: bool = False
+    reading_until: float | None = None
+    """A newcomer to the variant may read its rules at the table until then, with the no-show time stopped."""
+    called_away: bool = False
+    """The table was last set aside because this player was called elsewhere."""
 
 
 class Match(Scheduled):
@@ -64,7 +68,7 @@ class Match(Scheduled):
     stored_policy = models.JSONField(default=dict)
     title = models.CharField(max_length=200, blank=True)
     link = models.CharField(max_length=200, blank=True, help_text="The page that the title leads to.")
-    invite = models.CharField(max_length=24, blank=True, help_text="Needed to take the open seat.")
+    invite = models.CharField(max_length=24, blank=True, help_text="Needed for the open seat and the chat.")
     white = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     black = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     seats = models.JSONField()
@@ -97,7 +101,9 @@ class Match(Scheduled):
 
     state = models.JSONField()
     clock = models.JSONField()
-    seed = models.CharField(max_length=64, help_text="Secret until the match ends.")
+    sealed_seed = models.TextField(help_text="Encrypted. The log has the seed once the match has ended.")
+    commitment = models.CharField(max_length=64, default="", help_text="The seed's published fingerprint.")
+    seed_exposed = models.BooleanField(default=False, help_text="It was once stored as plain text.")
     rolls = models.PositiveIntegerField(default=0, help_text="Thrown from this seed.")
 
     created_at = models.DateTimeField()
@@ -140,6 +146,11 @@ class Match(Scheduled):
         variant = engine.get_variant(self.variant, **self.house)
         white, black = self.head_start or (0, 0)
         return engine.Rules(variant, self.length, self.cube, self.crawford, self.transcript, (white, black))
+
+    @property
+    def seed(self) -> str | None:
+        """None if the match has no seed, or this machine lacks its key."""
+        return seeds.unseal(self.sealed_seed)
 
     @property
     def players(self) -> list[Seat]:
@@ -198,6 +209,16 @@ class Match(Scheduled):
 
     def seat_of(self, user: object) -> int | None:
         return self.user_ids.index(user.pk) if isinstance(user, User) and user.pk in self.user_ids else None
+
+    def back_by(self, seat: Seat) -> float | None:
+        """When the time runs out for a player who is away."""
+        return None if seat.gone_since is None else seat.gone_since + self.grace_seconds
+
+    def is_new_to(self, user_id: int) -> bool:
+        """Whether this is a variant that the player is about to play for the first time."""
+        if self.is_finished or self.rules.variant.rated:
+            return False
+        return not seated(user_id).filter(variant=self.variant, rolls__gt=0).exists()
 
 
 def seated(*user_ids: int, **only: Any) -> models.QuerySet[Match]:
@@ -262,6 +283,7 @@ class Remark(models.Model):
     author = models.CharField(max_length=200, blank=True)
     typed = models.CharField(max_length=400, blank=True)
     statement = models.JSONField(null=True, help_text="A note has this, and nothing typed.")
+    fingerprint = models.CharField(max_length=64, default="", help_text="Tells a message that is sent again.")
     after_action = models.PositiveIntegerField()
     at = models.DateTimeField()
 

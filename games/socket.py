@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar
+from urllib.parse import parse_qsl
 
 from django.db import InterfaceError, OperationalError
 
@@ -28,13 +29,16 @@ class TableSocket(Socket):
     """Those of this process's `Connection` rows whose sockets are really open."""
 
     match_id = 0
+    invite = ""
     connection_id: uuid.UUID | None = None
+    hears_invited = False
     may_yet_sit = False
     """Logged in, and looking on at a table whose seat is still open."""
 
     async def opened(self, **route: Any) -> None:
         match = await CONNECTIONS.run(get_match, route["match_id"])
         self.match_id = match.pk
+        self.invite = dict(parse_qsl(self.scope["query_string"].decode("latin1"))).get("invite", "")
         # Join before reading the state, so that nothing falls between the two.
         await self.join(snapshot.table_group(match.pk))
         await self._take_place(match)
@@ -44,8 +48,12 @@ class TableSocket(Socket):
         seat = match.seat_of(self.user)
         onlooker = seat is None and self.user is not None
         self.may_yet_sit = onlooker and match.status == Match.Status.OPEN
-        if onlooker and not self.may_yet_sit:
-            await self.join(snapshot.spectators_group(match.pk))
+        if chat.is_open_to(match, self.user, self.invite):
+            if match.invite and not self.hears_invited:
+                self.hears_invited = True
+                await self.join(snapshot.chat_group(match))
+            if onlooker and not self.may_yet_sit:
+                await self.join(snapshot.spectators_group(match.pk))
         if seat is not None:
             self.connection_id = uuid.uuid4()
             self.connections.add(self.connection_id)
@@ -71,8 +79,11 @@ class TableSocket(Socket):
             case "sync":
                 return self._everything()
             case "chat":
-                chat.say(match_id=self.match_id, user=self.user, text=message.get("text"))
-                return {"type": "ack", "id": message.get("id")}
+                text, client_id = message.get("text"), message.get("id")
+                chat.say(
+                    match_id=self.match_id, user=self.user, text=text, invite=self.invite, client_id=client_id
+                )
+                return {"type": "ack", "id": client_id}
             case "rematch" | "decline-rematch" as kind:
                 answer = rematch.offer if kind == "rematch" else rematch.decline
                 finished = answer(match_id=self.match_id, user=self.user)
@@ -86,7 +97,7 @@ class TableSocket(Socket):
 
     def _everything(self) -> Json:
         match = get_match(self.match_id)
-        said = [snapshot.chat_message(remark) for remark in chat.history(match=match, user=self.user)]
+        said = list(map(snapshot.chat_message, chat.history(match=match, user=self.user, invite=self.invite)))
         return snapshot.state_message(match) | {"seat": match.seat_of(self.user), "chat": said}
 
     @classmethod

@@ -8,13 +8,11 @@ from django.views.decorators.http import require_POST
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import NotFound, Refusal
-from barpoint.core.models import User
 
 from . import engine, extensions, matfile
 from .diagrams import diagrams
 from .forms import TableForm
 from .live.store import get_match
-from .models import Match, seated
 from .services import records, tables
 
 
@@ -51,17 +49,10 @@ def table(request: HttpRequest, match_id: int) -> HttpResponse:
         "seat": seat,
         "invite": invite,
         "seat_is_kept": not tables.admits(match, invite),
-        "variant_is_new": seat is not None and _is_new_to(current_user(request), match),
+        "variant_is_new": seat is not None and match.is_new_to(current_user(request).pk),
         "panels": [panel(request, match) for panel in extensions.table_panels],
     }
     return render(request, "games/table.html", context)
-
-
-def _is_new_to(player: User, match: Match) -> bool:
-    """Whether this is a variant that the player is about to play for the first time."""
-    if match.is_finished or match.rules.variant.rated:
-        return False
-    return not seated(player.pk).filter(variant=match.variant, rolls__gt=0).exists()
 
 
 @require_POST

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.translation import gettext
+
 from barpoint.core.statements import Statement, define, verbatim
 
 from .engine import Reason
@@ -53,5 +55,7 @@ define(
         "match.reconnected": "{player} is back.",
         "match.outage": "The site was down for {seconds} s. Nobody is charged for it.",
         "match.restored": "The site was restored, so the dice have a new seed.",
+        "match.upgraded": lambda: gettext("The site was upgraded, so the dice have a new seed."),
+        "match.moved": lambda: gettext("The site has moved to another machine, so the dice have a new seed."),
     }
 )

@@ -21,7 +21,7 @@ from .models import BuxEntry, Entrant, Event, Pairing, Stage
 from .standings import standings_of
 
 #: Only what a list of pairings shows of their matches: a match's state is large, and its seed is secret.
-UNUSED_MATCH_COLUMNS = ("match__state", "match__house", "match__seed")
+UNUSED_MATCH_COLUMNS = ("match__state", "match__house", "match__sealed_seed")
 
 
 def pairings_in_order(event: Event) -> list[Pairing]:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from django.db.models import QuerySet
 
 from games import codec, engine
-from games.models import Match
+from games.models import Action, Match
 from games.services.records import log_of
 from tourney.audit import event_faults
 from tourney.clubs.models import Club
 from tourney.models import Event
 from tourney.seasons.audit import club_faults
+
+SEED_ENDS = ("reveal", "seed-lost")
 
 
 def faults(
@@ -43,12 +45,17 @@ def _match_faults(match: Match) -> Iterator[str]:
             yield "its winner is not the one in its log."
     except engine.EngineError as error:
         yield f"its log cannot be replayed: {error}"
-    seeds = [entry.data for entry in log if entry.kind == "reveal"]
+    yield from _dice_faults(match, log)
+
+
+def _dice_faults(match: Match, log: list[Action]) -> Iterator[str]:
+    """Rolls whose seed was sealed on another machine cannot be checked."""
+    seeds = [entry.data for entry in log if entry.kind in SEED_ENDS]
     seeds.append({"seed": match.seed, "values": [seat.dice_value for seat in match.players]})
     for entry in log:
-        if entry.kind == "reveal":
+        if entry.kind in SEED_ENDS:
             del seeds[0]
-        elif "roll" in entry.data:
+        elif "roll" in entry.data and seeds[0].get("seed"):
             thrown = engine.dice.roll(seeds[0]["seed"], seeds[0]["values"], entry.data["roll"])
             if list(thrown) != entry.data["dice"]:
                 yield f"the dice of action {entry.number} did not come from its seed."

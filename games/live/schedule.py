@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from django.conf import settings
+from django.db.models import Q
 
 from barpoint.core.backlog import heard_until
 from barpoint.core.timekeeping import from_seconds
@@ -60,10 +61,11 @@ def _waits(table: Table) -> Iterator[Wait]:
     elif match.status == Status.PLAYING:
         if match.stops_at:
             yield Wait(match.stops_at, partial(stop, table), costs_a_player=True)
-        for index, seat in enumerate(table.seats):
-            if seat.gone_since is not None:
-                back_by = from_seconds(seat.gone_since + match.grace_seconds)
-                yield Wait(back_by, partial(_gone, table, index), costs_a_player=True)
+        # Each player has their own time to come back, so with both away nothing is decided until the later.
+        if away := {
+            index: back_by for index, seat in enumerate(table.seats) if (back_by := match.back_by(seat))
+        }:
+            yield Wait(from_seconds(max(away.values())), partial(_gone, table, *away), costs_a_player=True)
         if table.clock.seat is not None and table.clock.expires_at is not None:
             expires_at = from_seconds(table.clock.expires_at)
             yield Wait(expires_at, partial(_out_of_time, table, table.clock.seat), costs_a_player=True)
@@ -108,9 +110,18 @@ def _forfeit(table: Table, seat: int, reason: Reason, *, away: bool = True) -> N
         table.missed_by.append(seat)
 
 
-def _gone(table: Table, seat: int) -> None:
-    if table.seats[1 - seat].gone_since is None:
-        _forfeit(table, seat, Reason("disconnected"))
+def come_back(table: Table, seat: int) -> None:
+    """A player who is too late has lost, though their opponent's absence had put off saying so."""
+    player = table.seats[seat]
+    back_by = table.match.back_by(player)
+    if back_by and table.match.status == Status.PLAYING and from_seconds(back_by) <= heard_until():
+        _gone(table, seat)
+    player.gone_since = None
+
+
+def _gone(table: Table, *seats: int) -> None:
+    if len(seats) == 1:
+        _forfeit(table, seats[0], Reason("disconnected"))
     elif table.match.policy.desertion is Desertion.PAUSES:
         table.pause(Match.Pause.DESERTED)
     else:
@@ -120,6 +131,8 @@ def _gone(table: Table, seat: int) -> None:
 def _nobody_came(table: Table) -> None:
     match, policy = table.match, table.match.policy
     missing = [index for index, seat in enumerate(table.seats) if not seat.ready]
+    # Whoever stopped the game answers for it: their opponent need not have stayed to wait.
+    at_fault = [index for index in missing if table.seats[index].called_away and match.pause] or missing
     if policy.excused_while_playing and (until := _excused_until(table, missing)):
         match.ready_by = until
     elif policy.no_show is NoShow.LOSES:
@@ -129,22 +142,27 @@ def _nobody_came(table: Table) -> None:
         else:
             table.finish(Outcome.NO_SHOW, None, say("double-no-show", white=white, black=black))
         table.missed_by += missing
-    elif policy.no_show is NoShow.FORFEITS_ONCE_BEGUN and table.has_begun and len(missing) == 1:
-        _forfeit(table, missing[0], Reason("stayed-away"))
+    elif policy.no_show is NoShow.FORFEITS_ONCE_BEGUN and table.has_begun and len(at_fault) == 1:
+        _forfeit(table, at_fault[0], Reason("stayed-away"))
     else:
         table.finish(Outcome.ABANDONED, None, say("nobody-came"))
 
 
 def _excused_until(table: Table, seats: list[int]) -> datetime | None:
-    """Players get the whole no-show time from when they last played another match that is not casual."""
-    match = table.match
+    """Players get the whole no-show time from when they last played another match that is not casual.
+
+    A computer also waits for the ranked game that its call did not interrupt.
+    """
+    match, excuses = table.match, ~CASUAL
+    if len(table.people) < 2:
+        excuses |= Q(ranked=True, created_at__lte=match.created_at)
     allowed = timedelta(seconds=match.no_show_seconds)
     users = list(filter(None, (match.user_ids[seat] for seat in seats)))
     in_play = still_seated(*users).filter(status__in=[Status.PLAYING, Status.PAUSED])
     moments = [
         _last_played(other, table.now)
         for recent in (in_play, seated(*users, ended_at__gt=table.now - allowed))
-        for other in recent.filter(~CASUAL, rolls__gt=0).exclude(pk=match.pk)
+        for other in recent.filter(excuses, rolls__gt=0).exclude(pk=match.pk)
     ]
     return max((moment + allowed for moment in moments if moment + allowed > table.now), default=None)
 

@@ -6,7 +6,7 @@ from barpoint.core.statements import Statement
 
 from .. import codec, engine
 from ..codec import Json
-from ..engine import Phase, dice
+from ..engine import Phase
 from ..engine.turn import turn_graph
 from ..models import Action, Match, Remark
 from ..wording import reason_from_json
@@ -17,6 +17,11 @@ RECENT_ACTIONS = 60
 
 def table_group(match_id: int) -> str:
     return f"match.{match_id}"
+
+
+def chat_group(match: Match) -> str:
+    """Anybody may watch a table that was kept for a friend, but not everybody hears its chat."""
+    return f"match.{match.pk}.invited" if match.invite else table_group(match.pk)
 
 
 def spectators_group(match_id: int) -> str:
@@ -84,7 +89,8 @@ def state(table: Table) -> Json:
                 "ready": seat.ready,
                 "connected": seat.connected,
                 "timed_out": seat.timed_out,
-                "back_by": seat.gone_since and seat.gone_since + match.grace_seconds,
+                "back_by": match.back_by(seat),
+                "reading_until": seat.reading_until if table.is_reading(seat) else None,
             }
             for seat in table.seats
         ],
@@ -106,7 +112,7 @@ def state(table: Table) -> Json:
         }
         if game.rules.variant.timed
         else None,
-        "commitment": dice.commitment(match.seed) if match.seed else None,
+        "commitment": match.commitment or None,
         "rematch": {"offered_by": match.rematch_offered_by, "match": match.rematch_id},
         **result(match),
     }

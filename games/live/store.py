@@ -156,13 +156,18 @@ def _broadcast(table: Table, changed: set[str]) -> None:
         publish(snapshot.table_group(match.pk), snapshot.chat_message(remark))
     if changed - {"announced"}:
         publish(snapshot.table_group(match.pk), snapshot.update_message(table))
-    was_ready = [seat["ready"] for seat in table.stored["seats"]]
-    if changed & {"status", "pause", "outcome"} or was_ready != [seat.ready for seat in table.seats]:
+    if changed & {"status", "pause", "outcome"} or _seats_differ(table, "ready"):
         _refresh_lists(match)
+    elif "ready_by" in changed or _seats_differ(table, "gone_since"):
+        _refresh_banners(match)
     if "ended_at" in changed and match.is_finished:
         logger.info("Match %s ended: %s", match.pk, match.outcome)
     if changed & SIGNALLED_FIELDS:
         signals.match_changed.send(Match, match=match)
+
+
+def _seats_differ(table: Table, field: str) -> bool:
+    return [seat[field] for seat in table.stored["seats"]] != [getattr(seat, field) for seat in table.seats]
 
 
 def _tell_of_new(matches: list[Match]) -> None:
@@ -171,8 +176,12 @@ def _tell_of_new(matches: list[Match]) -> None:
         signals.match_changed.send(Match, match=match)
 
 
-def _refresh_lists(match: Match) -> None:
+def _refresh_banners(match: Match) -> None:
     for user_id in filter(None, match.user_ids):
         live.changed("calls", user_id)
+
+
+def _refresh_lists(match: Match) -> None:
+    _refresh_banners(match)
     if match.policy.listed:
         live.changed("tables")

@@ -1,19 +1,23 @@
 """A locked match being changed: its log, its clocks and its status. `store` loads and saves it."""
 
+import logging
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from barpoint.core.statements import Statement
 from barpoint.core.timekeeping import from_seconds, now
 
-from .. import codec, engine, wording
+from .. import codec, engine, seeds, wording
 from ..engine import Kind, Phase, dice
 from ..engine.clock import Clock
 from ..engine.plays import can_move
-from ..models import Action, Match, Remark
+from ..models import Action, Match, Remark, Seat
 from ..policy import Leaving
+
+logger = logging.getLogger(__name__)
 
 Status, Outcome = Match.Status, Match.Outcome
 
@@ -100,8 +104,9 @@ class Table:
         """Record an action, throwing its dice if it is a roll, and move on. `by` says who, if no player."""
         marks: dict[str, object] = {"by": by} if by else {}
         if action.kind is Kind.ROLL:
+            seed = self._seed_to_throw()
             values = [seat.dice_value for seat in self.seats]
-            action = replace(action, dice=dice.roll(self.match.seed, values, self.match.rolls))
+            action = replace(action, dice=dice.roll(seed, values, self.match.rolls))
             marks["roll"] = self.match.rolls
         self.record(action, **marks)
         self.match.rolls += action.kind is Kind.ROLL
@@ -126,14 +131,36 @@ class Table:
     def forfeit(self, seat: int, reason: str) -> None:
         self.perform(engine.Action(Kind.FORFEIT, seat, reason=reason))
 
-    # Starting, stopping and ending.
+    # The seed of the dice.
 
-    def commit_to_seed(self) -> None:
-        self.match.seed, self.match.rolls = secrets.token_hex(32), 0
-        self.log("commit", commitment=dice.commitment(self.match.seed))
+    def commit_to_seed(self) -> str:
+        match, seed = self.match, secrets.token_hex(32)
+        match.sealed_seed, match.commitment = seeds.seal(seed), dice.commitment(seed)
+        match.rolls, match.seed_exposed = 0, False
+        for seat in self.seats:
+            seat.dice_value = ""
+        self.log("commit", commitment=match.commitment)
+        return seed
 
     def reveal_seed(self) -> None:
-        self.log("reveal", seed=self.match.seed, values=[seat.dice_value for seat in self.seats])
+        if seed := self.match.seed:
+            self.log("reveal", seed=seed, values=[seat.dice_value for seat in self.seats])
+        else:
+            logger.warning("The seed of match %s was sealed with another dice key.", self.match.pk)
+            self.log("seed-lost")
+
+    def renew_seed(self, why: str | Statement) -> str:
+        self.reveal_seed()
+        self.log_statement("ruling", None, why)
+        return self.commit_to_seed()
+
+    def _seed_to_throw(self) -> str:
+        """No dice come from a seed that a backup may hold, and a lost key stops no match."""
+        if self.match.seed_exposed:
+            return self.renew_seed(wording.say("upgraded"))
+        return self.match.seed or self.renew_seed(wording.say("moved"))
+
+    # Starting, stopping and ending.
 
     def call_players(self) -> None:
         """Stop the table until every person at it says that they are ready."""
@@ -147,11 +174,28 @@ class Table:
         match = self.match
         match.ready_by = None
         if not all(seat.ready for seat in self.seats):
-            match.status, match.ready_by = Status.CALLED, self.after(match.no_show_seconds)
+            match.status = Status.CALLED
+            match.ready_by = self.after(match.no_show_seconds + self._reading_seconds)
         elif self._awaits_start:
             match.status = Status.HELD
         else:
             self.run(since=self.now)
+
+    def is_reading(self, seat: Seat) -> bool:
+        return seat.connected and not seat.ready and (seat.reading_until or 0) > self.seconds
+
+    @property
+    def _reading_seconds(self) -> float:
+        ends = [seat.reading_until or 0 for seat in self.seats if self.is_reading(seat)]
+        return max(ends, default=self.seconds) - self.seconds
+
+    @contextmanager
+    def allowing_for_readers(self) -> Iterator[None]:
+        """Around a change to who is reading the rules. `ready_by` includes the time that they have left."""
+        before = self._reading_seconds
+        yield
+        if self.match.status == Status.CALLED and self.match.ready_by:
+            self.match.ready_by += timedelta(seconds=self._reading_seconds - before)
 
     @property
     def _awaits_start(self) -> bool:
@@ -214,7 +258,7 @@ class Table:
         self.set_pauses({})
         match.status, match.ended_at, match.announced = Status.FINISHED, self.now, False
         self._set_result(outcome, winner, ending)
-        if match.seed:
+        if match.sealed_seed:
             self.reveal_seed()
 
     def replace_result(self, outcome: Match.Outcome, winner: int | None, ending: str | Statement) -> None:

@@ -51,6 +51,8 @@ def credit_outage(match: Match, lost: timedelta) -> None:
         table.set_pauses({why: until and until + lost.total_seconds() for why, until in match.pauses.items()})
     if table.clock.since is not None:
         table.clock = replace(table.clock, since=min(table.clock.since + lost.total_seconds(), table.seconds))
+    for seat in table.seats:
+        seat.reading_until = seat.reading_until and seat.reading_until + lost.total_seconds()
     table.renew_grace()
     if match.status == Status.PLAYING and table.people:
         table.note(say("outage", seconds=round(lost.total_seconds())))

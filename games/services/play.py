@@ -12,6 +12,7 @@ from barpoint.core.models import User
 from .. import codec, engine
 from ..engine import Kind, Reason
 from ..engine.turn import why_refused
+from ..live.schedule import come_back
 from ..live.store import get_match, locked_table
 from ..live.table import Outcome, Status, Table
 from ..models import Action, Match
@@ -69,11 +70,11 @@ def act(*, match_id: int, user: User | None, command: Command) -> int:
             if seat is None:
                 raise Forbidden("You are watching this match, not playing in it.")
             first = len(table.logged)
-            table.seats[seat].gone_since = None
+            come_back(table, seat)
             _carry_out(table, seat, command)
             if len(table.logged) == first:
                 return table.match.version
-            entry = table.logged[first]
+            entry = next(entry for entry in table.logged[first:] if entry.seat == seat)
             entry.client_id = command.id
         return entry.number
     except (Refusal, IntegrityError):
@@ -123,7 +124,8 @@ def _ready(table: Table, seat: int, value: str) -> None:
         raise Conflict("Nobody has taken the other seat yet.", code="not_playing")
     if player.ready:
         return
-    player.ready = True
+    with table.allowing_for_readers():
+        player.ready = True
     if match.rolls == 0:
         player.dice_value = value
     table.log("ready", seat, value=player.dice_value)

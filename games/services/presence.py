@@ -8,28 +8,36 @@ from django.db.models import QuerySet
 from barpoint.core.models import WebProcess
 from barpoint.core.uptime import PROCESS_ID, dead_processes, settle_outage
 
+from ..live.schedule import come_back
 from ..live.store import locked_table
 from ..live.table import Status, Table
 from ..models import Connection, Match
 from ..wording import say
 from . import missed_endings
 
+READING_SECONDS = 10 * 60
+
 
 def arrive(*, match_id: int, seat: int, connection_id: UUID) -> None:
     with locked_table(match_id) as table:
         Connection.objects.create(pk=connection_id, match_id=match_id, seat=seat, process_id=PROCESS_ID)
-        player = table.seats[seat]
-        if player.gone_since is not None and table.match.status == Status.PLAYING:
+        player, user_id = table.seats[seat], table.match.user_ids[seat]
+        was_away = player.gone_since is not None
+        come_back(table, seat)
+        if was_away and table.match.status == Status.PLAYING:
             table.note(say("reconnected", player=player.name))
-        player.connected, player.gone_since = True, None
+        with table.allowing_for_readers():
+            player.connected = True
+            if user_id and not (player.ready or player.reading_until) and table.match.is_new_to(user_id):
+                player.reading_until = table.seconds + READING_SECONDS
         if all(seat.connected for seat in table.seats):
             table.resume([Match.Pause.DESERTED])
-    if table.match.is_finished and (user_id := table.match.user_ids[seat]):
+    if table.match.is_finished and user_id:
         missed_endings.dismiss(match_id=match_id, user_id=user_id)  # The table says how it ended.
 
 
 def depart(*, match_id: int, connection_ids: Collection[UUID]) -> None:
-    with locked_table(match_id) as table:
+    with locked_table(match_id) as table, table.allowing_for_readers():
         Connection.objects.filter(pk__in=connection_ids).delete()
         _notice_absences(table)
 
@@ -41,6 +49,8 @@ def _notice_absences(table: Table) -> None:
             player.connected, player.gone_since = False, table.seconds
             if table.match.status == Status.PLAYING:
                 table.note(say("disconnected", player=player.name))
+            elif table.match.status == Status.CALLED and table.match.pause == Match.Pause.ELSEWHERE:
+                player.ready = False  # Or the game could start again hours later, with them away.
 
 
 def drop(connections: QuerySet[Connection]) -> None:

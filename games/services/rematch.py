@@ -57,6 +57,7 @@ def _call_again(match: Match, *, accepted_by: int) -> Match:
         (white, black),
         policy=match.policy,
         ranked=match.ranked,
+        invite=match.invite,
         turn_seconds=match.turn_seconds,
         reserve_seconds=match.reserve_seconds,
         timed_seconds=match.timed_seconds,

@@ -174,11 +174,7 @@ def renew_seed(*, match_id: int, text: Text) -> None:
     """For a match whose coming rolls may have been seen. Play goes on where it stands."""
     with locked_table(match_id) as table:
         if not table.match.is_finished:
-            table.reveal_seed()
-            table.log_statement("ruling", None, text)
-            for seat in table.seats:
-                seat.dice_value = ""
-            table.commit_to_seed()
+            table.renew_seed(text)
 
 
 def _in_force(table: Table) -> list[Action]:
@@ -203,7 +199,7 @@ def _rewind(table: Table, kept: list[Action], text: Text) -> None:
     match.winner = match.ended_at = match.stored_ending = match.stored_original = None
     table.clock = table.clock.start(None, table.seconds)
     for index, seat in enumerate(table.seats):
-        seat.timed_out, seat.dice_value = False, ""
+        seat.timed_out = False
         if table.clock.reserves:  # Nobody comes back to an empty clock.
             table.clock = table.clock.add_time(index, max(60 - table.clock.reserves[index], 0))
     table.commit_to_seed()

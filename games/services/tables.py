@@ -121,22 +121,39 @@ def call_matches(wanted: Sequence[NewMatch]) -> list[Match]:
         table.commit_to_seed()
         table.call_players()
     create(tables)
-    willing = [one.user_id for terms in wanted for one in terms.players if one.user_id and one.may_interrupt]
-    if willing:
-        transaction.on_commit(lambda: _set_aside_casual_tables(willing), robust=True)
+    transaction.on_commit(lambda: _set_aside_casual_tables(wanted), robust=True)
     return [table.match for table in tables]
 
 
-def _set_aside_casual_tables(user_ids: list[int]) -> None:
-    playing = still_seated(*user_ids).filter(CASUAL, status=Status.PLAYING)
+def _set_aside_casual_tables(wanted: Sequence[NewMatch]) -> None:
+    """A ranked game gives way only to a person, or anybody could stop one by calling up a computer."""
+    called = {user_id for terms in wanted for user_id in _interruptible(terms)}
+    called_to_person = {
+        user_id
+        for terms in wanted
+        if not any(player.bot for player in terms.players)
+        for user_id in _interruptible(terms)
+    }
+    playing = still_seated(*called).filter(CASUAL, status=Status.PLAYING)
     if not playing.exists():
         return
     with locked_tables(playing) as tables:
         for table in tables:
-            if table.match.status == Status.PLAYING:
-                table.match.pause, table.match.no_show_seconds = Match.Pause.ELSEWHERE, DAY
-                table.log_statement("pause", None, say("paused", why=Match.Pause.ELSEWHERE.value))
-                table.call_players()
+            leaving = called_to_person if table.match.ranked else called
+            if table.match.status == Status.PLAYING and leaving.intersection(table.match.user_ids):
+                _set_aside(table, leaving)
+
+
+def _interruptible(terms: NewMatch) -> list[int]:
+    return [player.user_id for player in terms.players if player.user_id and player.may_interrupt]
+
+
+def _set_aside(table: Table, leaving: set[int]) -> None:
+    for seat, user_id in zip(table.seats, table.match.user_ids, strict=True):
+        seat.called_away = user_id in leaving
+    table.match.pause, table.match.no_show_seconds = Match.Pause.ELSEWHERE, DAY
+    table.log_statement("pause", None, say("paused", why=Match.Pause.ELSEWHERE.value))
+    table.call_players()
 
 
 @transaction.atomic

@@ -147,6 +147,12 @@ class TestChat:
         with pytest.raises(Refusal):
             chat.say(match_id=casual().id, user=white, text=text)
 
+    def test_a_message_that_is_sent_again_is_said_once(self, casual, white):
+        table = casual()
+        for client_id in ("a", "a", "b", None, None):
+            chat.say(match_id=table.id, user=white, text="Ha", client_id=client_id)
+        assert self.heard(table, white) == ["Ha"] * 4
+
     def test_muting_and_flooding(self, casual, white, black):
         table = casual()
         rulings.mute(match_id=table.id, seat=0)

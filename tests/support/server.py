@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from barpoint.site.testing.processes import Embedded
+from games import seeds
 from tests.support import ROOT
 from tests.support.migrated import copy_migrated_database
 
@@ -29,4 +30,6 @@ class Server(Embedded):
             return database.execute(statement, values).fetchall()
 
     def seed_of(self, match_id):
-        return self.sql("SELECT seed FROM games_match WHERE id = ?", match_id)[0][0]
+        [(sealed,)] = self.sql("SELECT sealed_seed FROM games_match WHERE id = ?", match_id)
+        key = (self.folder / "data" / seeds.KEY_FILE).read_text()
+        return seeds.cipher_for(key).decrypt(sealed).decode()

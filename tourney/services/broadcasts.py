@@ -1,6 +1,6 @@
 """Tells live pages that they are out of date, once the change is committed."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from barpoint.core import banners, live
@@ -31,8 +31,14 @@ def show_calls(event: Event) -> None:
         banners.changed(user_id)
 
 
-def entrant_saved(instance: Entrant, **signal: Any) -> None:
+def entrant_saved(
+    instance: Entrant, created: bool, update_fields: Collection[str] | None, **signal: Any
+) -> None:
+    """Their opponents' pages show their name."""
     show_entries([instance.pk])
+    if not created and (update_fields is None or "name" in update_fields):
+        pairings = instance.event.pairings.of(instance).values_list("first", "second")
+        show_entries({seat for seats in pairings for seat in seats} - {instance.pk})
 
 
 def pairing_saved(instance: Pairing, **signal: Any) -> None:
