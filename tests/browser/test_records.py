@@ -115,3 +115,38 @@ def test_on_a_phone_tapping_a_move_brings_the_board_into_view(visitor, record, w
     expect(page.locator("#status")).to_contain_text(play["text"])
     for part in (".board", "#status", "#controls"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_dice_proof_catches_an_altered_play_and_names_rolls_that_it_cannot_check(visitor, record):
+    page = visitor()
+    page.goto(f"/matches/{record['id']}/dice/")
+
+    def prove(actions):
+        page.route("**/record.json", lambda asked: asked.fulfill(json=record | {"actions": actions}))
+        page.get_by_role("button", name="Recompute").click()
+
+    log = record["actions"]
+    rolls, plays = ([action for action in log if action["kind"] == kind] for kind in ("roll", "play"))
+    for play, forged in [(plays[2], {"dice": [7, 7]}), (plays[3], {"steps": [[24, 17, 0]]})]:
+        prove([action | forged if action is play else action for action in log])
+        expect(page.locator("#findings")).to_contain_text(f"The play of action {play['number']} does NOT")
+        expect(page.locator("#verdict")).to_contain_text("The proof fails.")
+
+    prove([*log[:-1], {"number": log[-1]["number"], "kind": "seed-lost", "seat": None}])
+    expect(page.locator("#verdict")).to_contain_text(
+        f"The rolls of actions {rolls[0]['number']} to {rolls[-1]['number']} cannot be checked"
+    )
+
+
+@pytest.mark.parametrize("fail", [lambda asked: asked.abort(), lambda asked: asked.fulfill(status=503)])
+def test_the_proof_and_the_replay_say_when_their_request_fails(visitor, record, fail):
+    page = visitor(phone=True)
+    page.route(re.compile(r"record\.json|frames/"), fail)
+    page.goto(f"/matches/{record['id']}/dice/")
+    page.get_by_role("button", name="Recompute").click()
+    expect(page.locator("#verdict")).to_contain_text("could not be loaded")
+    page.goto(f"/matches/{record['id']}/replay/")
+    expect(page.locator("#status")).to_contain_text("could not be loaded")
+    page.unroute_all()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#moves a").first).to_be_attached()

@@ -23,7 +23,8 @@ function moveItem({ number, game, seat, kind, chosen, better, better_steps: step
   field(item, "grade").classList.add(...TAG_STYLES[grade]);
   const made = kind === "play" ? `${name} played ${chosen}.` : `${name} chose ${chosen}.`;
   const advice = steps.length ? `Better: ${better}, as the arrows show.` : `Better: ${better}.`;
-  const detail = { number, seat, steps, text: `${made} ${advice}` };
+  const cube = kind === "play" ? null : better.replace(" ", "-");
+  const detail = { number, seat, steps, cube, text: `${made} ${advice}` };
   item.querySelector("button").addEventListener("click", () => document.dispatchEvent(new CustomEvent("replay:suggest", { detail })));
   return item;
 }

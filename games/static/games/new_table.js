@@ -1,4 +1,5 @@
-// Shows only the options that the choices so far leave open. A hidden field is disabled, so it is not sent.
+// Shows only the options that the choices so far leave open.
+// A hidden field is neither checked nor sent. It is not disabled, since the browser would not restore it after Back.
 
 const form = document.getElementById("new-table");
 const traits = JSON.parse(document.getElementById("traits").textContent);
@@ -18,11 +19,16 @@ function refresh() {
     const name = field.dataset.field;
     if (name === "opponent" || name === "ranked") continue;
     const relevant = name.startsWith("house:") ? name.startsWith(`house:${variant.value}:`) : needed[name] ?? true;
-    field.hidden = field.querySelector("input, select").disabled = ranked.checked || !relevant;
+    field.hidden = field.querySelector("input, select").readOnly = ranked.checked || !relevant;
   }
   document.getElementById("summary").textContent = ranked.checked ? "" : chosen.summary;
 }
 
+form.addEventListener("formdata", ({ formData }) => {
+  for (const field of form.querySelectorAll("[data-field][hidden]")) formData.delete(field.dataset.field);
+});
 form.addEventListener("input", refresh);
+// After Back, the browser puts the earlier choices into the form without an "input" event.
+addEventListener("pageshow", refresh);
 form.querySelector('[data-field="variant"]').append(document.getElementById("summary"));
 refresh();

@@ -1,17 +1,32 @@
 // Steps through a match's log. The address names the position: #42 is after action 42, #42.1 one step into it.
-// Other scripts can fire "replay:suggest" with { number, seat, steps, text } to have a play drawn before that action.
-// The address then holds that play too: ?arrows=24-18,13-11#41.
+// Other scripts can fire "replay:suggest" with { number, seat, steps, cube, text } to show advice before that action.
+// The address then holds the advice too: ?arrows=24-18,13-11#41, or ?better=no-double#41.
 
 import { bringBoardIntoView, diceOf, responsiveBoard } from "../board/board.js";
 import { showPlayers } from "../board/players.js";
 import { afterSteps } from "../board/position.js";
 import { setText } from "../board/text.js";
 import { sentence } from "../board/words.js";
-import { addressOf, arrowsInAddress } from "./address.js";
+import { phrase } from "../phrases.js";
+import { addressOf, arrowsInAddress, cubeActionInAddress } from "./address.js";
+import { fetchJson } from "./fetching.js";
 
 const $ = (id) => document.getElementById(id);
 const board = responsiveBoard($("board"), Number($("table").dataset.seat));
-const { names, frames } = await (await fetch($("table").dataset.frames)).json();
+const { names, frames } = await load();
+
+async function load() {
+  const loading = $("status").textContent;
+  for (;;) {
+    const loaded = await fetchJson($("table").dataset.frames);
+    if (loaded) return loaded;
+    setText($("status"), phrase("replay-failed"));
+    [$("retry").hidden, $("controls").hidden] = [false, true];
+    await new Promise((resolve) => ($("retry").onclick = resolve));
+    setText($("status"), loading);
+    [$("retry").hidden, $("controls").hidden] = [true, false];
+  }
+}
 
 const stops = [];
 frames.forEach((frame, index) => {
@@ -40,7 +55,7 @@ function go(index, suggestion = null) {
   board.show(position, { moved, dice, arrows: suggestion });
   showPlayers(position, names, board.viewer);
   setText($("status"), suggestion?.text ?? (frame.taken_back ? `Taken back: ${text}` : text));
-  history.replaceState(null, "", addressOf(id, suggestion?.steps));
+  history.replaceState(null, "", addressOf(id, suggestion));
   $("copy-link").dataset.copy = location.href;
   $("copy-gnubg").dataset.copy = ids.gnubg_id;
   $("copy-xgid").dataset.copy = ids.xgid;
@@ -70,9 +85,12 @@ function stopInAddress() {
   return exact >= 0 ? exact : stops.findLastIndex((stop) => Number(stop.id) <= Number(wanted));
 }
 
-// A link's arrows stand for the play that is made next from its position.
+// A link's advice is about what is done next from its position.
 function suggestionInAddress(index) {
-  const [steps, next] = [arrowsInAddress(), stops[index + 1]?.frame.action];
+  const [steps, cube, next] = [arrowsInAddress(), cubeActionInAddress(), stops[index + 1]?.frame.action];
+  if (cube && ["roll", "double", "take", "drop"].includes(next?.kind)) {
+    return { seat: next.seat, steps: [], cube, text: `${sentence(next, names)} ${phrase(`better-${cube}`)}` };
+  }
   if (!steps.length || next?.kind !== "play") return null;
   return { seat: next.seat, steps, text: `${sentence(next, names)} The arrows show the suggested play.` };
 }

@@ -1,4 +1,4 @@
-// The table's end of its socket: numbered messages in order, and commands sent until they are answered.
+// The table's end of its socket: numbered messages in order, and commands and chat sent until they are answered.
 
 import { connect } from "../../barpoint/socket.js";
 
@@ -8,11 +8,12 @@ export const randomHex = (bytes) =>
 export class Connection {
   version = -1;
   pending = null;
+  saying = null;
   offset = 0;
 
-  constructor(matchId, listener) {
+  constructor({ match, invite }, listener) {
     this.listener = listener;
-    this.socket = connect(`/ws/matches/${matchId}/`, {
+    this.socket = connect(`/ws/matches/${match}/${invite && `?${new URLSearchParams({ invite })}`}`, {
       onMessage: (message) => this[`on_${message.type}`]?.(message),
       onOnline: listener.online,
     });
@@ -26,10 +27,24 @@ export class Connection {
     this.socket.send(this.pending);
   }
 
+  // Resolves once the server has answered: to null, or to why it refused.
+  say(text) {
+    return new Promise((resolve) => {
+      this.saying = { message: { type: "chat", id: randomHex(8), text }, resolve };
+      this.socket.send(this.saying.message);
+    });
+  }
+
+  said(refusal) {
+    this.saying.resolve(refusal);
+    this.saying = null;
+  }
+
   on_state(message) {
     this.accept(message.state);
     this.listener.everything(message);
     if (this.pending) this.socket.send(this.pending);
+    if (this.saying) this.socket.send(this.saying.message);
   }
 
   on_update({ state, actions }) {
@@ -44,6 +59,7 @@ export class Connection {
   }
 
   on_ack({ id, number }) {
+    if (id === this.saying?.message.id) return this.said(null);
     if (id !== this.pending?.id) return;
     this.pending = null;
     // The broadcast is usually just behind; if it was lost, ask.
@@ -52,6 +68,7 @@ export class Connection {
   }
 
   on_error({ id, code, detail }) {
+    if (id === this.saying?.message.id) this.said(detail);
     const ours = id === this.pending?.id;
     if (ours && code === "unavailable") setTimeout(() => this.pending && this.socket.send(this.pending), 1000);
     else if (ours) this.pending = null;

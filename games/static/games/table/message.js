@@ -2,6 +2,7 @@
 
 import { setText } from "../board/text.js";
 import { sentence } from "../board/words.js";
+import { phrase } from "../phrases.js";
 
 const line = document.getElementById("message");
 const DIRECTORS_KINDS = ["ruling", "rewind"];
@@ -20,12 +21,15 @@ export function showRemark({ kind, author, text }) {
 
 export const showNote = (text) => show(text, "note");
 
+export const refusesResignationOf = (seat, action) => action.kind === "reject" && 1 - action.seat === seat;
+
 // Chat stays until something replaces it. Anything else has been seen once the viewer has played on, or the match has ended.
 export function showInterruptions(actions, names, seat) {
   for (const action of actions) {
     const playedOn = action.kind === "play" && !action.by && (seat === null || action.seat === seat);
     const resumed = action.kind === "start" && line.dataset.kind === "pause";
     if (action.by === "timeout") show(timeoutText(action, names, seat), "timeout");
+    else if (refusesResignationOf(seat, action)) showNote(phrase("resignation-refused", { player: names[action.seat] }));
     else if (action.kind === "pause") show(sentence(action, names), "pause");
     else if (DIRECTORS_KINDS.includes(action.kind)) showNote(sentence(action, names));
     else if (resumed || ((playedOn || action.kind === "end") && line.dataset.kind !== "chat")) showNote("");

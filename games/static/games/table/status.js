@@ -5,6 +5,7 @@ import { panelOf } from "../board/players.js";
 import { pipsOf } from "../board/position.js";
 import { setText } from "../board/text.js";
 import { LEVELS, diceText } from "../board/words.js";
+import { phrase } from "../phrases.js";
 
 export function statusLine(state, seat, now, { draft, lastGame, seatIsKept }) {
   const name = (index) => state.seats[index].name;
@@ -15,6 +16,8 @@ export function statusLine(state, seat, now, { draft, lastGame, seatIsKept }) {
       return seatIsKept ? `${name(0)} is keeping this seat for a friend.` : `${name(0)} is waiting for an opponent.`;
     case "called": {
       if (seat !== null && !state.seats[seat].ready) return `${state.pause_text || "Your table is ready"}. Press Ready to play.`;
+      const reader = state.seats.find((player) => player.reading_until > now);
+      if (reader) return phrase("reading", { player: reader.name, time: left(state.ready_by) });
       const missing = state.seats.filter(({ ready }) => !ready).map((player) => player.name).join(" and ");
       return state.pause ? `${state.pause_text}. Waiting for ${missing}.` : `Waiting for ${missing}: ${left(state.ready_by)} left.`;
     }

@@ -8,11 +8,13 @@ import { afterSteps, pointName } from "../board/position.js";
 import { setText } from "../board/text.js";
 import { LEVELS, sentence } from "../board/words.js";
 import { ask, withdrawOutdatedQuestion } from "./ask.js";
+import { attachChat } from "./chat.js";
 import { Connection, randomHex } from "./connection.js";
+import { changeControls } from "./controls.js";
 import { Draft, SavedSteps, hitsOf } from "./draft.js";
 import { attachInput, focusNext } from "./input.js";
 import { announce, listChat, listMoves } from "./logs.js";
-import { showInterruptions, showRemark } from "./message.js";
+import { refusesResignationOf, showInterruptions, showRemark } from "./message.js";
 import { attachRematch, followRematch, showRematchButtons } from "./rematch.js";
 import { showClocks, statusLine } from "./status.js";
 
@@ -36,7 +38,7 @@ const busy = () => connection.pending !== null || backlog > 0 || answeredAt > st
 const awaited = () => state.status === "called" && seat !== null && !state.seats[seat].ready;
 const myTurn = () => seat !== null && state.actor === seat;
 
-const connection = new Connection(page.dataset.match, {
+const connection = new Connection(page.dataset, {
   online(isOnline) {
     online = isOnline;
     tick();
@@ -101,7 +103,9 @@ function adopt(next, actions) {
   const saved = savedSteps.load(turnKey);
   if (myTurn() && state.steps) draft ??= new Draft(state.steps).retake(saved);
   if (myTurn() && !wasMyTurn) sound("turn");
-  showInterruptions(actions.filter(({ number }) => number > (before?.version ?? 0)), names(), seat);
+  const news = actions.filter(({ number }) => number > (before?.version ?? 0));
+  showInterruptions(news, names(), seat);
+  if (news.some((action) => refusesResignationOf(seat, action))) bringBoardIntoView(); // Their timer runs again.
   followRematch(before, state, seat);
   withdrawOutdatedQuestion();
 }
@@ -135,6 +139,15 @@ function draw() {
   }
   board.show(position, marks);
   showPlayers(position, names(), viewer);
+  changeControls(showButtons, busy());
+  if (seat !== null && state.seats[seat].ready) $("new-variant")?.remove();
+  setText($("original"), state.original ? `At the table: ${state.original.ending}` : "");
+  Object.assign(page.dataset, { status: state.status, version: state.version, busy: busy() });
+  document.title = (myTurn() ? "● Your turn · " : "") + title;
+  tick();
+}
+
+function showButtons() {
   for (const button of document.querySelectorAll("[data-do]")) {
     const choice = button.dataset.do;
     button.hidden = !(choice === "ready" ? awaited() : myTurn() && state.choices.includes(choice));
@@ -147,15 +160,10 @@ function draw() {
     $("done").disabled = !(playing() && draft.complete);
     $("resign").disabled = !(myTurn() && state.resign_levels.length);
   }
-  if (seat !== null && state.seats[seat].ready) $("new-variant")?.remove();
-  setText($("original"), state.original ? `At the table: ${state.original.ending}` : "");
   showRematchButtons(state, seat, busy());
   for (const element of document.querySelectorAll("[data-when]")) {
     element.hidden = !element.dataset.when.split(" ").includes(state.status);
   }
-  Object.assign(page.dataset, { status: state.status, version: state.version, busy: busy() });
-  document.title = (myTurn() ? "● Your turn · " : "") + title;
-  tick();
 }
 
 function tick() {
@@ -191,7 +199,8 @@ async function move(from, to) {
     return hits.length ? `Hit on the ${hits.join(" and ")}` : `Go by the ${pointName(route[0][1])}, without hitting there`;
   };
   const applies = () => draft === moving;
-  const choice = routes.length > 1 ? await ask({ question: "There are two ways to get there.", answers: routes.map(describe), applies }) : 0;
+  const question = "There are two ways to get there.";
+  const choice = routes.length > 1 ? await ask({ question, answers: routes.map(describe), harmless: true, applies }) : 0;
   if (choice !== null && applies()) {
     takeSteps([...draft.taken, ...routes[choice]]);
     refusal = null;
@@ -293,12 +302,6 @@ document.addEventListener("keydown", (event) => {
   if (shortcut) focusNext(board);
 });
 
-$("say")?.addEventListener("submit", (event) => {
-  event.preventDefault();
-  if (!online) return;
-  connection.socket.send({ type: "chat", text: event.target.elements.text.value });
-  event.target.reset();
-  if (bringBoardIntoView()) event.target.elements.text.blur(); // A phone's keyboard would go on covering it.
-});
+attachChat(connection);
 $("sound").checked = soundIsOn();
 $("sound").addEventListener("change", (event) => setSound(event.target.checked));
