@@ -14,17 +14,19 @@ from typing import Any, NamedTuple
 
 from celery import shared_task
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
-from django.dispatch import Signal
+from django.dispatch import Signal, receiver
 from redis import RedisError
 
 from .backlog import COMMANDS
 from .fair_queue import Job, MemoryQueue, RedisQueue
 from .models import Queue, Scheduled
+from .outages import is_deadlock, is_outage
 from .redis_client import redis_client
 from .threads import kept_connection
 from .timekeeping import now
+from .uptime import outage_ended, settle_outage
 
 logger = logging.getLogger(__name__)
 
@@ -77,16 +79,17 @@ def _models() -> list[type[Scheduled]]:
     return [entry.model for entry in sorted(_registry.values(), key=lambda entry: entry.lock_order)]
 
 
-def credit_outage(lost: timedelta) -> None:
+@receiver(outage_ended)
+def credit_outage(lost: timedelta, **signal: object) -> None:
     """One row that cannot be credited must not keep the whole site in its outage."""
     for rows in scheduled_rows():
         for row in rows.select_for_update().order_by("pk"):
             try:
                 with transaction.atomic():
                     _registry[row._meta.label_lower].credit_outage(row, lost)
-            except (OperationalError, InterfaceError):
-                raise
-            except Exception:
+            except Exception as error:
+                if is_outage(error) or is_deadlock(error):
+                    raise  # Nothing is credited, so the next attempt credits it all.
                 logger.exception("%s %s could not be credited", row._meta.label_lower, row.pk)
 
 
@@ -114,15 +117,21 @@ def _job_of(row: Scheduled) -> Job:
     )
 
 
+def _handle(job: Job) -> None:
+    """It may seem due only because of an outage, as when a laptop wakes, so that is credited first."""
+    settle_outage()
+    _registry[job.kind].handler(job.pk, job.version)
+
+
 def _run(job: Job, *, abandoned: Callable[[], bool] = lambda: False) -> None:
     try:
         with kept_connection():
-            _registry[job.kind].handler(job.pk, job.version)
+            _handle(job)
     except Exception as error:
         if abandoned():
             return
         logger.exception("The deadline of %s %s failed and will be tried again", job.kind, job.pk)
-        if not isinstance(error, OperationalError | InterfaceError):
+        if not is_outage(error):
             deadline_failed.send_robust(_registry[job.kind].model, pk=job.pk, error=error)
 
 
@@ -228,7 +237,7 @@ def run_due() -> int:
     ran = 0
     while claimed := _claim_due():
         for job, _ in claimed:
-            _registry[job.kind].handler(job.pk, job.version)
+            _handle(job)
         ran += len(claimed)
     return ran
 

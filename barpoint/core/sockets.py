@@ -13,7 +13,6 @@ from urllib.parse import urlsplit
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib import auth
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
@@ -23,6 +22,7 @@ from .backlog import BROADCASTS
 from .errors import Forbidden, Refusal, TooLarge, TooMany, Unavailable
 from .limits import MAX_MESSAGE_BYTES
 from .models import User
+from .outages import is_outage
 from .publish import encode, layer
 from .send_queue import SendQueue
 from .threads import CONNECTIONS, SOCKETS
@@ -140,7 +140,9 @@ class Socket(AsyncWebsocketConsumer):
             await self.refuse(refusal, message.get("id"))
             if self._credit < -MESSAGE_BURST:
                 await self.hang_up(REFUSED + TooMany.status)
-        except (OperationalError, InterfaceError):
+        except Exception as error:
+            if not is_outage(error):
+                raise
             await self.refuse(Unavailable(), message.get("id"))
 
     async def as_caller(self, work: Callable[[], T]) -> T:
@@ -213,7 +215,7 @@ class Socket(AsyncWebsocketConsumer):
 
 
 def _is_outage(error: Exception) -> bool:
-    return isinstance(error, OperationalError | InterfaceError) or type(error).__module__.startswith("redis")
+    return is_outage(error) or type(error).__module__.startswith("redis")
 
 
 def _parse(text: str | None) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
-from .deadlines import credit_outage
 from .models import Uptime, WebProcess
 from .timekeeping import now
 
@@ -18,6 +18,9 @@ OUTAGE = timedelta(seconds=3)
 PROCESS_LEASE = timedelta(seconds=10)
 
 PROCESS_ID = uuid.uuid4()
+
+outage_ended = Signal()
+"""Sent once for each outage, with the time `lost`, in the transaction that records its end."""
 
 _known_up_at: datetime | None = None
 
@@ -38,7 +41,7 @@ def settle_outage(*, longer_than: timedelta = OUTAGE) -> bool:
         lost = now() - uptime.up_at
         if lost <= longer_than:
             return False
-        credit_outage(lost)
+        outage_ended.send(Uptime, lost=lost)
         WebProcess.objects.update(seen_at=now())
         Uptime.objects.update(up_at=now())
         news = f"The site was down for {lost.total_seconds():.1f} s; every clock gets that time back"

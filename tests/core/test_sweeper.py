@@ -1,9 +1,11 @@
 """When the sweeper looks, and how an outage is credited."""
 
 from datetime import timedelta
+from unittest.mock import Mock
 
+import psycopg
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 
 from barpoint.core import deadlines, uptime
 from barpoint.core.deadlines import LONGEST_REST, Sweeper, schedule
@@ -110,3 +112,28 @@ def test_a_row_that_cannot_be_credited_does_not_prolong_the_outage(table, clock,
     clock.now += timedelta(seconds=15)
     assert [uptime.settle_outage(), uptime.settle_outage()] == [True, False]
     assert "could not be credited" in caplog.text
+
+
+def test_any_deadline_has_a_leap_of_the_clock_credited_before_it_is_run(table, clock, monkeypatch):
+    order = []
+    register_with(
+        monkeypatch,
+        handler=lambda pk, version: order.append("run"),
+        credit_outage=lambda row, lost: order.append(lost),
+    )
+    uptime.beat()
+    clock.now += timedelta(hours=1)
+    deadlines.run_deadline("games.match", table.pk, table.version)
+    assert order == [timedelta(hours=1), "run"]
+
+
+def test_a_deadlock_while_crediting_loses_nobody_their_time(table, clock, monkeypatch):
+    deadlock = OperationalError()
+    deadlock.__cause__ = psycopg.errors.DeadlockDetected()
+    credit = Mock(side_effect=[deadlock, None])
+    register_with(monkeypatch, credit_outage=credit)
+    uptime.beat()
+    clock.now += timedelta(seconds=15)
+    with pytest.raises(OperationalError):
+        uptime.settle_outage()
+    assert uptime.settle_outage() and credit.call_count == 2
