@@ -218,17 +218,20 @@ def rounds_to_one(field: int) -> int:
 
 
 def share_places(
-    players: Sequence[Player], merit: Callable[[int], tuple[int, ...]]
+    players: Sequence[Player], merit: Callable[[int], tuple[int, ...]], *, is_won: bool = True
 ) -> Iterable[tuple[int, Player]]:
-    """Places by falling merit, shared and skipping (1, 2, 3, 3, 5), with the disqualified last."""
+    """Places by falling merit, shared and skipping (1, 2, 3, 3, 5), with the disqualified last.
+
+    Unless it `is_won`, nobody is first: two finalists who both forfeit are 2, 2, and then come 3, 3.
+    """
 
     def worth(player: Player) -> tuple[int, ...]:
         return (0,) if player.presence is Presence.DISQUALIFIED else (1, *merit(player.id))
 
-    place, previous = 0, None
+    place, previous = 0 if is_won else 1, None
     for position, player in enumerate(sorted(players, key=worth, reverse=True), start=1):
         if worth(player) != previous:
-            place, previous = position, worth(player)
+            place, previous = max(position, place + 1), worth(player)
         yield place, player
 
 

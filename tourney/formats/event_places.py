@@ -12,7 +12,8 @@ def overall_places(stage: SettledStage) -> dict[int, int]:
     """Places in the whole stage. Those who are as high in their groups share one."""
     places = {row.entrant: row.place for row in stage.plan.standings}
     players = [player for player in stage.record.state.players if player.id in places]
-    return {player.id: place for place, player in share_places(players, lambda entrant: (-places[entrant],))}
+    shared = share_places(players, lambda entrant: (-places[entrant],), is_won=1 in places.values())
+    return {player.id: place for place, player in shared}
 
 
 def event_standings(stages: Settled) -> list[Standing]:
@@ -31,9 +32,13 @@ def event_standings(stages: Settled) -> list[Standing]:
                 wins[fact.winner] += 1
                 losses.update(seat for seat in fact.seats if seat != fact.winner)
     players = {player.id: player for player in first.record.state.players}
+    # A merit ends with the place in the last stage that was reached.
+    is_won = max(merits.values(), default=(-1,))[-1] == -1
     return [
         replace(rows[player.id], place=place, wins=wins[player.id], losses=losses[player.id])
-        for place, player in share_places([players[entrant] for entrant in rows], merits.__getitem__)
+        for place, player in share_places(
+            [players[entrant] for entrant in rows], merits.__getitem__, is_won=is_won
+        )
     ]
 
 

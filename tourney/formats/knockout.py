@@ -130,9 +130,10 @@ class Bracket:
             return 1, entrant not in self.departed
 
         by_record = sorted(self.players, key=lambda player: (-wins[player.id], losses[player.id]))
+        is_won = any(player.id not in self.exits for player in self.players)
         return [
             Standing(p.id, place, wins[p.id], losses[p.id], p.active and p.id not in self.exits)
-            for place, p in share_places(by_record, merit)
+            for place, p in share_places(by_record, merit, is_won=is_won)
         ]
 
     def plan(self, *, proposal: int | None = None) -> Plan:

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from .base import FormatError
 
@@ -22,16 +22,24 @@ def parse_split(text: str) -> tuple[int, ...]:
     return split
 
 
+def places_filled(places: Iterable[int]) -> dict[int, slice]:
+    """For each place that is held, its holders' part of a list of prizes that runs from first place down.
+
+    Two who share first place have the first two. Where nobody is first, two who are second have the second.
+    """
+    filled, placed = {}, 0
+    for place, sharers in sorted(Counter(places).items()):
+        placed += sharers
+        filled[place] = slice(place - 1, placed)
+    return filled
+
+
 def share_purse(purse: int, split: Sequence[int], places: Mapping[int, int]) -> dict[int, int]:
     """Whole Bux for each entrant, given their places. Those who share a place share its parts equally."""
-    sharers: defaultdict[int, list[int]] = defaultdict(list)
+    prizes, sharers, filled = {}, Counter(places.values()), places_filled(places.values())
     for entrant, place in places.items():
-        sharers[place].append(entrant)
-    prizes = {}
-    for place, entrants in sharers.items():
-        percent = sum(split[place - 1 : place - 1 + len(entrants)])
-        if each := purse * percent // (100 * len(entrants)):
-            prizes.update(dict.fromkeys(entrants, each))
+        if amount := purse * sum(split[filled[place]]) // (100 * sharers[place]):
+            prizes[entrant] = amount
     return prizes
 
 

@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from ..formats.prizes import places_filled
+
 #: ISO 4217's minor units, where they are not two.
 DECIMALS = {
     **dict.fromkeys(("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW"), 0),
@@ -41,11 +43,12 @@ class Shares(NamedTuple):
 
 
 def among(places: Mapping[int, int], members: Collection[int]) -> dict[int, int]:
-    """Places counted again among these entrants only."""
+    """Places counted again among these entrants only. If nobody at all was first, none of them is."""
     own = {entrant: place for entrant, place in places.items() if entrant in members}
     again: dict[int, int] = {}
+    best = min(places.values(), default=1)
     for position, place in enumerate(sorted(own.values()), 1):
-        again.setdefault(place, position)
+        again.setdefault(place, max(position, best))
     return {entrant: again[place] for entrant, place in own.items()}
 
 
@@ -62,9 +65,8 @@ def share(
         if (placed := places.get(stage, {})) is None:
             undecided += fund * sum(percents) // 100
             continue
-        sharers = Counter(placed.values())
+        sharers, filled = Counter(placed.values()), places_filled(placed.values())
         for entrant, place in sorted(placed.items(), key=lambda row: row[::-1]):
-            count = sharers[place]
-            if amount := fund * sum(percents[place - 1 : place - 1 + count]) // (100 * count):
+            if amount := fund * sum(percents[filled[place]]) // (100 * sharers[place]):
                 prizes.append(Prize(stage, entrant, place, amount))
     return Shares(taken, prizes, kept, undecided, fund - undecided - sum(prize.amount for prize in prizes))

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..formats.prizes import places_filled
+
 DECIMALS = 9
 """Totals are rounded to this, so that equal sums share a place whatever order they were added in."""
 
@@ -47,7 +49,8 @@ Awards = list[tuple[int, float]]
 def _for_places(finishes: Sequence[Finish], worth: Callable[[int], float]) -> Awards:
     """Those who share a place share the points of the places that they fill."""
     sharers = Counter(finish.place for finish in finishes)
-    each = {place: math.fsum(map(worth, range(place, place + n))) / n for place, n in sharers.items()}
+    points, filled = list(map(worth, range(1, len(finishes) + 1))), places_filled(sharers.elements())
+    each = {place: math.fsum(points[filled[place]]) / n for place, n in sharers.items()}
     return [(member, each[place]) for member, place in finishes if member]
 
 
