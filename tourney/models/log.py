@@ -38,6 +38,12 @@ class Ruling(AppendOnly):
     by_admin = models.BooleanField(default=False)
     routine = models.BooleanField(default=False, help_text="The ordinary run of the event, and no ruling.")
 
+    class Meta:
+        # Every change to an event asks whether it has any.
+        indexes = [
+            models.Index(fields=["event"], condition=models.Q(by_admin=True), name="rulings_by_admins")
+        ]
+
     def __str__(self) -> str:
         return self.text
 

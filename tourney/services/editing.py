@@ -12,10 +12,9 @@ from barpoint.core.models import User
 from games.engine import EngineError
 
 from ..formats import FormatError
-from ..formats.stages import settle
-from ..loading import load_event
-from ..models import Entrant, Event, Pairing, Ruling, Stage
+from ..models import Entrant, Event, Pairing, Stage
 from . import log
+from .admin_rulings import AdminRulings
 from .advancing import advance, catch_up
 from .outcomes import take_in_ended_matches
 
@@ -60,11 +59,12 @@ def editing(event_id: int, *, only_results: bool = False, rehearsal: bool = Fals
         try:
             if event.is_online and event.is_under_way:
                 take_in_ended_matches(event)
+            admin_rulings = AdminRulings(event)
             with log.collecting() as entries:
                 yield event
         finally:
             _in_hand.reset(token)
-        _uphold_admin_results(event, entries)
+        admin_rulings.uphold(entries)
         if rehearsal:
             transaction.set_rollback(True)
         else:
@@ -85,16 +85,6 @@ def _locked(event_id: int) -> Iterator[Event]:
                 yield event
                 return
         catch_up(event_id)
-
-
-def _uphold_admin_results(event: Event, entries: list[Ruling]) -> None:
-    """A director cannot void an admin's result in a roundabout way either, as by taking back its round."""
-    by_director = any(not entry.routine and entry.by and not entry.by.is_site_admin for entry in entries)
-    if by_director and (admin_rulings := log.admin_results(event)):
-        stages = settle(load_event(event)).values()
-        log.check_none_voided(
-            admin_rulings, {fact.id for stage in stages for fact in stage.record.state.facts}
-        )
 
 
 def check_director(event: Event, user: User) -> None:

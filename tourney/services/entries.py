@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from django.core.files import File
+from django.utils.translation import gettext as _
 
 from barpoint.core.errors import Conflict, Forbidden, NotFound, Refusal, TooMany
 from barpoint.core.models import User
@@ -168,7 +169,8 @@ def let_in(entrant: Entrant, by: User) -> None:
     if entrant.user_id and (exclusion := entrant.event.exclusions.filter(user=entrant.user_id).first()):
         if exclusion.by_admin and not by.is_site_admin:
             raise Forbidden(
-                "A site admin put that account out of this event, so only a site admin can enter it."
+                _("Only a site admin can enter that account, because a site admin put it out of this event."),
+                code="admin_ruling",
             )
         if not entrant.event.is_directed_by(by):
             raise Forbidden("The director has taken you out of this event. Ask them to enter you again.")

@@ -1,14 +1,14 @@
-"""The event's log. Every change writes to it, so it is also where a site admin's rulings are upheld."""
+"""The event's log. Every change writes to it."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 
-from barpoint.core.errors import Forbidden, Refusal
+from barpoint.core.errors import Refusal
 from barpoint.core.models import User
 
 from .. import wording
@@ -26,21 +26,7 @@ ROUTINE = frozenset(
     | {"open-table", "close-table", "delete-line"}
     | {"invite", "uninvite"}
 )
-RESULTS = ("result", "correct")
 REPLAYS = ("restart", "reinstate", "rewind")
-#: Kinds of ruling that undo each other, when they are on the same event, pairing or entrant.
-MATTERS = (
-    (*RESULTS, *REPLAYS),
-    ("withdraw", "disqualify", "admit", "replace", "remove"),
-    ("pause", "resume"),
-    ("pause-match", "resume-match"),
-    ("end", "take-back"),
-    ("transcript", "detach"),
-    ("mute",),
-    ("edit",),
-)
-#: After these things go on as usual, so there is nothing left of them to undo.
-SPENT = ("resume", "resume-match", "take-back")
 
 _written: ContextVar[list[Ruling] | None] = ContextVar("written", default=None)
 
@@ -92,8 +78,6 @@ def record(about: Subject, by: User | None, kind: str, reason: str = "", /, **pa
     if by is not None and not entry.routine:
         entry.by_admin = event.is_overseen_by(by)
         entry.own_match = _plays_in(about, by) and event.is_directed_by(by)
-        if not by.is_site_admin:
-            _uphold_admin(entry)
     entry.save()
     if (written := _written.get()) is not None:
         written.append(entry)
@@ -127,38 +111,3 @@ def _plays_in(about: Subject, user: User) -> bool:
         at_table = about.event.pairings.of(about).filter(status=Pairing.Status.READY).first()
         return any(entrant.user_id == user.pk for entrant in (at_table.entrants if at_table else [about]))
     return any(entrant.user_id == user.pk for entrant in about.entrants)
-
-
-def _uphold_admin(entry: Ruling) -> None:
-    kinds = next((kinds for kinds in MATTERS if entry.kind in kinds), ())
-    earlier = entry.event.rulings.filter(kind__in=kinds, pairing=entry.pairing, entrant=entry.entrant_id)
-    latest = earlier.order_by("pk").last()
-    if latest is None or not latest.by_admin or latest.kind in SPENT:
-        return
-    # Once a match that the admin reopened has been played, its new result is the director's to look after.
-    pairing = entry.pairing
-    if latest.kind in REPLAYS and pairing and (pairing.status != Pairing.Status.READY or pairing.disputed):
-        return
-    raise _overruled(latest)
-
-
-def admin_results(event: Event) -> dict[int, Ruling]:
-    """The pairings whose result is a site admin's, and was in force before the change in hand."""
-    on_results = event.rulings.filter(kind__in=(*RESULTS, *REPLAYS), by_admin=True).order_by("pk")
-    latest = {
-        ruling.pairing_id or 0: ruling
-        for ruling in on_results.exclude(pairing__status=Pairing.Status.VOID, pairing__settled=True)
-    }
-    return {pairing: ruling for pairing, ruling in latest.items() if ruling.kind in RESULTS}
-
-
-def check_none_voided(admin_rulings: dict[int, Ruling], kept: Collection[int]) -> None:
-    for pairing, ruling in admin_rulings.items():
-        if pairing not in kept:
-            raise _overruled(ruling)
-
-
-def _overruled(ruling: Ruling) -> Forbidden:
-    return Forbidden(
-        f"Only a site admin can undo a site admin's ruling. It was: {ruling.text}", code="admin_ruling"
-    )
