@@ -7,7 +7,7 @@ from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
 from tests.tourney.routes import confirmed
 from tourney import wording
-from tourney.services import adjudication, entries, match_rulings, rounds, running, setup
+from tourney.services import adjudication, entries, match_rulings, rounds, running, setup, stage_running
 
 
 @pytest.fixture
@@ -193,3 +193,40 @@ def test_in_an_event_that_they_direct_an_admin_rules_as_any_director(club, admin
     running.enter_result(pairing=night.pairing("A-B"), by=admin, winner=night["A"].pk, forfeit=True)
     night.correct("B>A")
     assert night.champions() == ["B"]
+
+
+def correction_shown(desk, night, result):
+    form = {"winner": night[result[0]].pk, "reason": "Oops."}
+    shown = desk.post(f"/pairings/{night.pairing(result, 'finished').pk}/desk/correct/", form)
+    return " ".join(shown.text.split())
+
+
+def test_a_correction_says_whom_it_takes_out_of_a_last_chance_and_who_gets_a_walkover(club, desk):
+    last_chance = {"name": "Last chance", "takes": "sign-up"}
+    night = club.start("single-elimination", "ABCDEFGH", stages=[last_chance])
+    night.results("A>H", "B>G")
+    stage = night.stage("Last chance")
+    night.do(stage_running.sign_up, stage=stage, entrants=[night[name].pk for name in "GH"])
+    shown = correction_shown(desk, night, "H>A")
+    assert "<b>Takes out</b> of Last chance: H." in shown and "walkover" not in shown
+    night.do(stage_running.start_stage, stage=stage)
+    shown = correction_shown(desk, night, "H>A")
+    assert "of Last chance: H." in shown and "<b>Gives a walkover</b> in Last chance to G." in shown
+
+
+def test_a_correction_says_that_it_leaves_a_seeding_out_of_date(club, desk, api):
+    night = club.start(
+        "round-robin", "ABCDE", stages=[{"name": "Play-off", "takes": "places", "places": "1-4"}]
+    )
+    night.play_out(stage=night.event.first_stage)
+    assert "out of date" not in correction_shown(desk, night, "B>A")
+    night.results("A>D")
+    shown = correction_shown(desk, night, "B>A")
+    assert "Leaves the seeding of Play-off out of date" in shown and "would now be: B, A, C, D." in shown
+    body = {"winner": night["B"].pk, "reason": "Oops.", "preview": True}
+    answer = (
+        api(club.director)
+        .post(f"/api/v1/pairings/{night.pairing('A-B', 'finished').pk}/correct/", body)
+        .json()
+    )
+    assert answer["outdated_seedings"] == [{"stage": night.stage("Play-off").pk, "players": list("BACD")}]

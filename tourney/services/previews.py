@@ -6,17 +6,18 @@ function that would follow the real thing.
 
 import hashlib
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from barpoint.core.errors import Conflict
 
 from .. import payments
+from ..formats import side_effects
 from ..formats.event_places import event_standings
 from ..formats.stages import Settled, settle
 from ..formats.values import STAND_IN, Fact, Status
-from ..loading import load_event, load_facts
+from ..loading import as_it_stands, load_event, load_facts
 from ..models import Entrant, Event, Pairing, RatingChange, Ruling, Stage
 from . import log
 from .advancing import is_finished
@@ -35,6 +36,13 @@ class Standoff(NamedTuple):
     would_not: list[str]
 
 
+class InStage(NamedTuple):
+    """Some players, and the stage in which something happens to them."""
+
+    stage: Stage
+    players: list[str]
+
+
 @dataclass
 class Consequences:
     rulings: list[str]
@@ -47,6 +55,12 @@ class Consequences:
     bux_reversed: int
     ratings_reversed: int
     standoffs: list[Standoff]
+    #: Who had signed up for a last chance, and is no longer in it.
+    taken_out: list[InStage]
+    #: Who wins a match without playing it, because their opponent is out.
+    walkovers: list[InStage]
+    #: A draw that stands with the same players, and the order in which they would now be seeded.
+    outdated_seedings: list[InStage]
     #: The event's version, for which all this holds.
     version: int
     nonce: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -64,6 +78,10 @@ class Consequences:
             [(pairing.stage_id, pairing.node, str(pairing)) for pairing in self.called],
             (self.reopens, self.finishes, self.champions, self.bux_reversed, self.ratings_reversed),
             [standoff[1:] for standoff in self.standoffs],
+            [
+                [(each.stage.pk, each.players) for each in effect]
+                for effect in (self.taken_out, self.walkovers, self.outdated_seedings)
+            ],
         )
         return f"{self.nonce}.{hashlib.sha256(repr(shown).encode()).hexdigest()[:32]}"
 
@@ -86,6 +104,7 @@ def preview(event_id: int, change: Change) -> Consequences:
     while True:
         before = _up_to_date(event_id)
         stored = load_facts(before, before.pairings.filter(status__in=(Status.READY, Status.FINISHED)))
+        earlier = as_it_stands(before) if before.has_stages else {}
         paid = payments.paid(before.bux_entries.all())
         rated = payments.rated(RatingChange.objects.filter(pairing__event=before))
         with editing(event_id, rehearsal=True) as after, log.collecting() as entries:
@@ -105,6 +124,10 @@ def preview(event_id: int, change: Change) -> Consequences:
     is_over = after.started_at is not None and after.status != Event.Status.CANCELLED and is_finished(stages)
     for stage in after.stage_list:
         stage.lines = stages[stage.pk].record.state.lines
+
+    def named(by_stage: Mapping[int, list[int]]) -> list[InStage]:
+        return [InStage(after.stage(key), [names[e] for e in some]) for key, some in by_stage.items() if some]
+
     return Consequences(
         rulings=[entry.text for entry in entries],
         voided=sorted(voided, key=lambda pairing: (pairing.stage_id, pairing.round, pairing.pk)),
@@ -121,6 +144,9 @@ def preview(event_id: int, change: Change) -> Consequences:
         bux_reversed=sum(payments.to_reverse(paid, payments.bux_due(after, stages, accounts)).values()),
         ratings_reversed=sum(players != to_rate.get(pairing) for pairing, players in rated.items()),
         standoffs=standoffs(after, stages, names),
+        taken_out=named(side_effects.taken_out(earlier, stages)),
+        walkovers=named(side_effects.walkovers(record, stages)),
+        outdated_seedings=named(side_effects.outdated_seedings(earlier, stages)),
         version=before.version,
     )
 
