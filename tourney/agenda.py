@@ -30,6 +30,15 @@ def undated(events: QuerySet[Event]) -> QuerySet[Event]:
     return found.order_by(F("starts_at").desc(nulls_first=True), "-pk")
 
 
+def next_up(events: QuerySet[Event], most: int) -> list[Event]:
+    """All that has yet to start, for a short list. One that is late leads while no other start is nearer."""
+    soon, rest = list(coming(events)[:most]), undated(events)
+    late = list(rest.exclude(starts_at=None)[:most])
+    nearest = sorted([*soon[:1], *late[:1]], key=lambda event: abs((event.starts_at or now()) - now()))
+    dated = [*late[:1], *soon, *late[1:]] if nearest[:1] == late[:1] else [*soon, *late]
+    return [*dated, *rest.filter(starts_at=None)[:most]]
+
+
 def over(events: QuerySet[Event]) -> QuerySet[Event]:
     ended = (Event.Status.FINISHED, Event.Status.CANCELLED)
     return events.filter(status__in=ended).order_by("-finished_at", "-pk")

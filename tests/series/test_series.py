@@ -4,15 +4,17 @@ from datetime import datetime, timedelta
 
 import icalendar
 import pytest
+from django.urls import reverse
 
 from barpoint.core.errors import Refusal
 from barpoint.core.limits import Rate
 from tests.tourney.club import Night
+from tourney.clubs.services import found_club
 from tourney.models import Event
 from tourney.money.services import set_pots, terms_of
 from tourney.series import making, services
 from tourney.series.models import Series
-from tourney.services import entries, running, setup
+from tourney.services import adjudication, entries, running, setup
 
 at = datetime.fromisoformat
 NIGHT = {"name": "Tuesday night", "venue": "in-person", "preset": "consolation", "match_points": "5"}
@@ -132,13 +134,78 @@ def test_another_weekday_replaces_the_dates_and_stopping_removes_them(cast, cloc
     tuesdays(cast)
     enter(cast, events()[1])
     do(cast, services.change_series, rule="FREQ=WEEKLY;BYDAY=TH")
-    assert starts() == ["03 19:30", "08 19:30", "10 19:30", "17 19:30"]
+    assert starts() == ["03 19:30", "08 19:30", "17 19:30"]
     do(cast, services.change_series, stopped=True)
     assert (starts(), Series.objects.get().due_at) == (["08 19:30"], None)
     with pytest.raises(Refusal, match="cannot be read"):
         do(cast, services.change_series, rule="Thursdays")
     do(cast, services.change_series, stopped=False)
-    assert len(starts()) == 4
+    assert starts() == ["03 19:30", "08 19:30", "17 19:30"]
+
+
+def test_a_week_that_has_had_its_event_gets_no_other_but_a_day_can_be_added(cast, clock):
+    tuesdays(cast, days_ahead=10)
+    clock.advance(86400)
+    next_week = events()[1]
+    do(cast, services.change_series, rule="FREQ=WEEKLY;BYDAY=TH")
+    assert (starts(), events()[1]) == (["01 19:30", "10 19:30"], next_week)
+    do(cast, services.change_series, rule="FREQ=WEEKLY;BYDAY=TH,FR")
+    assert starts() == ["01 19:30", "04 19:30", "10 19:30", "11 19:30"]
+
+
+def test_skipped_dates_outlast_stopping_and_another_weekday(cast, clock):
+    tuesdays(cast)
+    do(cast, services.skip_date, local=at("2030-01-08T19:30"))
+    do(cast, services.change_series, stopped=True)
+    do(cast, services.change_series, stopped=False, first=at("2029-12-04T20:00"))
+    assert starts() == ["01 20:00", "15 20:00"]
+    do(cast, services.change_series, rule="FREQ=WEEKLY;BYDAY=TH")
+    assert starts() == ["03 20:00", "10 20:00", "17 20:00"]
+    do(cast, services.change_series, rule="FREQ=WEEKLY;BYDAY=TU")
+    assert starts() == ["01 20:00", "15 20:00"]
+
+
+def test_reopening_the_event_of_a_skipped_date_restores_the_date(cast, clock):
+    tuesdays(cast)
+    enter(cast, event := events()[1])
+    do(cast, services.skip_date, local=at("2030-01-08T19:30"), reason="Snow.")
+    adjudication.reopen_event(event=event, by=cast.director, reason="It has thawed.")
+    assert do(cast, services.event_on, local=at("2030-01-08T19:30")) == event
+
+
+def test_a_night_that_was_not_started_stays_on_the_clubs_page(cast, clock, client):
+    tuesdays(cast, days_ahead=14)
+    first, second = events()
+    for days, order in ((1, [first, second]), (5, [second, first])):
+        clock.advance(days * 86400)
+        shown = client.get(cast.club.get_absolute_url()).context["coming"]
+        assert [event for event in shown if event in order] == order
+        assert shown[0] == order[0]
+
+
+def test_running_it_again_keeps_the_fees_and_lists_earlier_ones_with_their_dates(cast, client):
+    tuesdays(cast, pots=[FEE])
+    original = events()[0]
+    client.force_login(cast.director)
+    page = f"{reverse('tourney:create')}?copy={original.pk}"
+    assert all(f"2030-01-{day} 19:30" in client.get(page).text for day in ("01", "08", "15"))
+    form = {"name": "Again", "venue": "in-person", "format": "single-elimination", "match_points": "5"}
+    for preset, split, news in (("copied", FEE["split"], "copied too"), ("", {"Main": "100"}, "check the")):
+        assert news in client.post(page, form | {"preset": preset}, follow=True).text
+        (pot,) = terms_of(Event.objects.latest("pk"))
+        assert (pot["fee"], pot["split"]) == ("5.00", split)
+    when = {
+        "repeats": "daily",
+        "time": "12:00",
+        "first_day": "2030-02-01",
+        "days_ahead": 7,
+        "preset": "copied",
+    }
+    client.post(f"{reverse('series:create', args=[cast.club.slug])}?copy={original.pk}", form | when)
+    assert Series.objects.latest("pk").pots[0]["split"] == FEE["split"]
+    other = found_club(by=cast.director, name="Elsewhere")
+    client.post(f"{page}&club={other.slug}", form)
+    assert not other.events.get().pots.exists()
 
 
 def test_one_date_is_skipped_restored_or_made_early(cast, clock):

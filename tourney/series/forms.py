@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from barpoint.core.models import User
+from barpoint.core.submissions.changes import ChangesForm
 from barpoint.core.timekeeping import now
 
 from ..clubs.models import Club
@@ -32,8 +33,11 @@ def specimen(series: Series) -> Event:
 
 
 class SeriesEventForm(EventForm):
-    def __init__(self, data: QueryDict | None, *, owner: User, club: Club, like: Event | None) -> None:
+    def __init__(
+        self, data: QueryDict | None, *, owner: User, club: Club, like: Event | None, edits: bool
+    ) -> None:
         super().__init__(data, owner=owner, like=like, is_new=True, club=club)
+        self.edits = edits
         del self.fields["starts_at"]
 
     @property
@@ -41,7 +45,7 @@ class SeriesEventForm(EventForm):
         return True
 
 
-class WhenForm(forms.Form):
+class WhenForm(ChangesForm):
     repeats = forms.ChoiceField(choices=list(REPEATS.items()), initial="weekly")
     days = forms.MultipleChoiceField(
         label="On", choices=list(DAY_NAMES.items()), required=False, widget=forms.CheckboxSelectMultiple
@@ -71,6 +75,7 @@ class WhenForm(forms.Form):
                 "days_ahead": series.days_ahead,
             }
         super().__init__(data, initial=initial)
+        self.edits = series is not None
         self.fields["time"].help_text = f"In the club's time zone, {club.time_zone}."
 
     def clean(self) -> None:

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import partial
 from operator import itemgetter
 from typing import Any
@@ -79,21 +79,23 @@ def _take_a_batch(series_id: int) -> bool:
 def _plan(series: Series) -> tuple[list[Callable[[], object]], datetime | None]:
     """What is to be done now, and when there will next be something."""
     moment, ahead, zone = now(), timedelta(days=series.days_ahead), series.club.zone
-    today = datetime.combine(moment.astimezone(zone).date(), time.min)
-    known = list(series.occurrences.filter(local__gte=today.isoformat()).order_by("local"))
-    last_day = known[-1].local[:10] if known else ""
+    monday = _monday_of(moment.astimezone(zone).date())
+    known = list(
+        series.occurrences.filter(local__gte=monday.isoformat()).select_related("event").order_by("local")
+    )
+    last_week = _week_of(known[-1].local) if known else date.min
     slots: dict[str, Slot] = {}
     due_at = None
-    for slot in (
-        () if series.stopped else series.recurrence.after(moment_of(today, zone) - timedelta(seconds=1))
-    ):
+    since = moment_of(datetime.combine(monday, time.min), zone) - timedelta(seconds=1)
+    for slot in () if series.stopped else series.recurrence.after(since):
         if slot.moment > moment + ahead:
             due_at = due_at or slot.moment - ahead
-            if slot.local.date().isoformat() > last_day:
+            if _monday_of(slot.local.date()) > last_week:
                 break
         slots[slot.local.isoformat()] = slot
     behind = [occurrence for occurrence in known if occurrence.version != series.version]
-    _move_within_their_days(behind, slots, {occurrence.local for occurrence in known})
+    _move_within(_day_of, behind, slots, known)
+    _move_within(_week_of, filter(_holds_its_week, behind), slots, known)
     taken = {occurrence.local for occurrence in known}
     steps: list[Callable[[], object]] = [partial(_follow, series, o, slots.get(o.local)) for o in behind]
     steps += [
@@ -104,15 +106,37 @@ def _plan(series: Series) -> tuple[list[Callable[[], object]], datetime | None]:
     return steps, due_at
 
 
-def _move_within_their_days(behind: Iterable[Occurrence], slots: dict[str, Slot], taken: set[str]) -> None:
-    """When 19:30 becomes 20:00, a day that is skipped or already has its event does not get another."""
-    free = defaultdict(list)
+def _monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def _day_of(local: str) -> date:
+    return datetime.fromisoformat(local).date()
+
+
+def _week_of(local: str) -> date:
+    return _monday_of(_day_of(local))
+
+
+def _holds_its_week(occurrence: Occurrence) -> bool:
+    """A skip, or a cancellation, was for its own day."""
+    return occurrence.event is not None and occurrence.event.status != Event.Status.CANCELLED
+
+
+def _move_within(
+    period_of: Callable[[str], date],
+    occurrences: Iterable[Occurrence],
+    slots: dict[str, Slot],
+    known: list[Occurrence],
+) -> None:
+    """When 19:30 becomes 20:00, or Tuesday becomes Thursday, what had the old date takes the new one."""
+    free, taken = defaultdict(list), {occurrence.local for occurrence in known}
     for local in slots:
         if local not in taken:
-            free[local[:10]].append(local)
-    for occurrence in behind:
-        if occurrence.local not in slots and (same_day := free[occurrence.local[:10]]):
-            occurrence.local = same_day.pop(0)
+            free[period_of(local)].append(local)
+    for occurrence in occurrences:
+        if occurrence.local not in slots and (near := free[period_of(occurrence.local)]):
+            occurrence.local = near.pop(0)
             occurrence.save()
 
 
@@ -140,7 +164,7 @@ def make(series: Series, slot: Slot) -> Event:
 
 
 def _follow(series: Series, occurrence: Occurrence, slot: Slot | None) -> None:
-    """`slot` is None for a date that the series no longer has."""
+    """`slot` is None for a date that the series no longer has. A skip is kept, in case it comes back."""
     event = Event.objects.select_for_update(no_key=True).filter(pk=occurrence.event_id or 0).first()
     if event and _is_left_to_the_series(event):
         if slot is None or slot.moment <= now():
@@ -148,7 +172,7 @@ def _follow(series: Series, occurrence: Occurrence, slot: Slot | None) -> None:
             occurrence.event = None
         else:
             _set_up_again(series, occurrence, event, slot)
-    if slot is None and occurrence.event_id is None:
+    if slot is None and occurrence.event_id is None and not occurrence.skipped:
         occurrence.delete()
     else:
         occurrence.version = series.version

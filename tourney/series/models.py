@@ -77,3 +77,8 @@ class Occurrence(models.Model):
 
     def __str__(self) -> str:
         return f"{self.series}, {self.local}"
+
+    @property
+    def is_skipped(self) -> bool:
+        """Reopening the event that a skip cancelled restores its date."""
+        return self.skipped and (self.event is None or self.event.status == Event.Status.CANCELLED)

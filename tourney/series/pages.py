@@ -17,6 +17,7 @@ from ..clubs.access import check_staff
 from ..clubs.extensions import Link
 from ..clubs.models import Club
 from ..models import Event
+from ..money.copying import pots_like
 from ..money.forms import PotsForm
 from ..pages.addresses import full_address
 from ..pages.listing import listing
@@ -77,16 +78,19 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _form_page(request: HttpRequest, club: Club, series: Series | None, like: Event | None) -> HttpResponse:
     user = current_user(request)
-    form = SeriesEventForm(request.POST or None, owner=user, club=club, like=like)
+    form = SeriesEventForm(request.POST or None, owner=user, club=club, like=like, edits=series is not None)
     when = WhenForm(request.POST or None, club=club, series=series)
     if form.is_valid() and when.is_valid():
-        event = form.settings
+        event = form.changed_settings if series else form.settings
         if series and event.pop("stages_like", None):
             del event["preset"]  # The stages that it has.
         try:
             if series is None:
-                return redirect(services.create_series(club=club, by=user, event=event, **when.when))
-            services.change_series(series=series, by=user, event=event, **when.when)
+                made = services.create_series(club=club, by=user, event=event, **when.when)
+                return redirect(_with_pots_like(request, made, like) if like else made)
+            services.change_series(
+                series=series, by=user, event=event, **when.changes(lambda each: each.when)
+            )
             messages.success(request, "The series is changed, and so are its events that nobody has entered.")
             return redirect(series)
         except Refusal as refusal:
@@ -94,6 +98,12 @@ def _form_page(request: HttpRequest, club: Club, series: Series | None, like: Ev
     earlier = club.events.filter(occurrence=None).order_by("-pk")[:5]
     context = {"club": club, "series": series, "form": form, "when": when, "earlier": earlier}
     return render(request, "series/form.html", context)
+
+
+def _with_pots_like(request: HttpRequest, series: Series, original: Event) -> Series:
+    pots, news = pots_like(original, series.club, series.stage_names)
+    messages.info(request, news)
+    return services.change_series(series=series, by=current_user(request), pots=pots) if pots else series
 
 
 @login_required

@@ -178,6 +178,6 @@ def event_on(*, series: Series, by: User, local: datetime) -> Event:
         occurrence = series.occurrences.filter(local=slot.local.isoformat()).first()
         if occurrence is None:
             return making.make(series, slot)
-        if occurrence.skipped or occurrence.event is None:
+        if occurrence.is_skipped or occurrence.event is None:
             raise Conflict("That date is skipped. Restore it first.")
         return occurrence.event

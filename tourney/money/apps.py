@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class MoneyConfig(AppConfig):
+    name = "tourney.money"
+
+    def ready(self) -> None:
+        from ..services.copies import event_copied
+        from .copying import copy_pots
+
+        event_copied.connect(copy_pots)
