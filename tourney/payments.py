@@ -65,9 +65,13 @@ def pay_for_a_win(stage: Stage) -> int:
 
 def purse_of(stage: Stage, field: int) -> int:
     purse = stage.rules.purse_per_entrant * field if stage.purse is None else stage.purse
-    if stage.event.bux_fee and stage.pk == _deciding_stage(stage.event).pk:
+    if takes_fees(stage):
         purse += sum(fees_paid(stage.event).values()) - sum(refunds_due(stage.event).values())
     return purse
+
+
+def takes_fees(stage: Stage) -> bool:
+    return stage.event.bux_fee > 0 and stage.pk == _deciding_stage(stage.event).pk
 
 
 def _deciding_stage(event: Event) -> Stage:
@@ -84,15 +88,18 @@ def fees_paid(event: Event) -> dict[int, int]:
     return {user: -total for user, total in totals if total}
 
 
+def fee_payers(event: Event) -> QuerySet[Entrant]:
+    """Whoever is waiting to play, or was drawn."""
+    if event.started_at is None:
+        return event.entrants.filter(status__in=(Entrant.Status.ACTIVE, Entrant.Status.WAITING))
+    return event.entrants.filter(stage_entries__stage=event.first_stage)
+
+
 def refunds_due(event: Event) -> dict[int, int]:
-    """A fee is kept from whoever is waiting to play or was drawn, as long as the event has a purse to pay."""
+    """Fees are kept only as long as the event has a purse to pay."""
     if event.status == Event.Status.CANCELLED or not event.pays_bux:
         return fees_paid(event)
-    if event.started_at is None:
-        playing = event.entrants.filter(status__in=(Entrant.Status.ACTIVE, Entrant.Status.WAITING))
-    else:
-        playing = event.entrants.filter(stage_entries__stage=event.first_stage)
-    holders = set(playing.values_list("user", flat=True))
+    holders = set(fee_payers(event).values_list("user", flat=True))
     return {user: amount for user, amount in fees_paid(event).items() if user not in holders}
 
 

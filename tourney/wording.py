@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from barpoint.core import statements
 
 from .formats import FORMATS, Node, Side
@@ -200,6 +202,7 @@ LOG: dict[str, str | Callable[[Json], str]] = {
     "resume": "Resumed the event.",
     "end": "Ended the event early.",
     "cancel": "Cancelled the event.",
+    "reopen": lambda p: _("Reopened the event."),
     "below-minimum": "Cancelled the event: it needs {needed} players, and had {here} at the start time.",
 }
 
@@ -231,6 +234,7 @@ statements.define(
         "table.restarted": "The director restarted the match.",
         "table.reinstated": "The director reinstated the match.",
         "table.rewound": "The director took the match back to an earlier turn.",
+        "table.reopened": lambda: _("The event was reopened, and the match goes on."),
         "void.earlier-result": "An earlier result, or the draw, was changed.",
         "void.taken-back": "The round was taken back.",
         "void.drawn-again": "The draw was made again.",

@@ -10,6 +10,7 @@ from ..formats.consolation import FIRST_MATCH
 from ..formats.elimination_swiss import MAX_LIVES, MIN_LIVES
 from ..formats.prizes import DEFAULT_SPLIT
 from ..formats.true_swiss import MAX_ROUNDS
+from ..places_wording import who_goes_on
 from .events import Entrant, Event
 from .fields import variant_with, within
 
@@ -124,9 +125,7 @@ class Stage(models.Model):
         if self.takes == self.Takes.SIGN_UP:
             return "For anybody who is out of the other stages, and signs up."
         if self.takes == self.Takes.PLACES:
-            if source.groups > 1:
-                return f"For places {self.places} of each group in {source.name}."
-            return f"For places {self.places} of {source.name}."
+            return who_goes_on(self.places, source=source.name, groups=source.groups)
         if self.losers == FIRST_MATCH:
             return f"For whoever loses their first match in {source.name}."
         if self.losers:

@@ -20,7 +20,6 @@ ROUGH_BELOW = 500
 #: The forecast from before a change stays up until the next is made, unless it is as old as this.
 OUTDATED_SHOWN_FOR = services.KEPT_IN_PLAY + timedelta(minutes=1)
 LONG_SHOT = "<1%"
-SAME_EVENING = timedelta(hours=16)
 
 
 class Favourite(NamedTuple):
@@ -110,10 +109,6 @@ class Shown:
             if start and self.forecast
             else []
         )
-
-    @property
-    def end_style(self) -> str:
-        return "time" if self.ends[1] - (self.event.starts_at or now()) < SAME_EVENING else "datetime"
 
     @property
     def takes(self) -> list[str]:

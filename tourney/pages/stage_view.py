@@ -13,11 +13,11 @@ from games.engine import Variant, get_variant
 from .. import payments
 from ..formats import Layout
 from ..formats.base import count_of
-from ..formats.event_places import overall_places
+from ..formats.champions import champions_of
 from ..formats.labels import group_label
 from ..formats.prizes import parse_split
 from ..formats.sheet_layout import Part
-from ..formats.values import Fact, Presence
+from ..formats.values import Fact
 from ..models import Entrant, Event, Stage
 from . import standings
 from .cards import Card, cards_with_ids
@@ -37,6 +37,11 @@ class StageView:
     @property
     def layout(self) -> Layout:
         return self.stage.rules.layout
+
+    @property
+    def is_decided(self) -> bool:
+        """Cancelling an event finishes its stages too, but decides nothing."""
+        return self.own.is_finished and self.stage.event.status != Event.Status.CANCELLED
 
     def cards(self, facts: Sequence[Fact]) -> list[Card]:
         return cards_with_ids(self.stage.event, (fact.id for fact in facts))
@@ -112,7 +117,7 @@ class StageView:
     def standings(self) -> Table:
         page = self.window.of(self.own.lines, PLAYERS)
         rows, names = self._rows(page)
-        table = Table("Final standings" if self.own.is_finished else "Standings", rows, self.extras, page)
+        table = Table("Final standings" if self.is_decided else "Standings", rows, self.extras, page)
         if self.layout is Layout.TREE:
             standings.mark_who_is_in(self.stage.event, rows, self.own.lines)
             standings.mark_forfeits(rows, [self.own.matches_of])
@@ -171,17 +176,8 @@ class StageView:
 
     @cached_property
     def champions(self) -> list[Entrant]:
-        """Its own, where it is not merely a way into a later stage."""
-        event = self.stage.event
-        if (
-            self.stage.status != Stage.Status.FINISHED
-            or self.leads_on
-            or event.status == Event.Status.CANCELLED
-        ):
-            return []
-        able = {p.id for p in self.settled.record.state.players if p.presence is not Presence.DISQUALIFIED}
-        first = [pk for pk, place in overall_places(self.settled).items() if place == 1 and pk in able]
-        return list(event.entrants.filter(pk__in=first).order_by("pk"))
+        first = champions_of(self.settled, self.snapshot.settled) if self.is_decided else []
+        return list(self.stage.event.entrants.filter(pk__in=first).order_by("pk"))
 
     # Bux.
 
@@ -200,6 +196,15 @@ class StageView:
             self.stage.takes == Stage.Takes.LOSERS and self.stage.status != "finished"
         )
         return is_open and self.stage.purse is None and self.stage.rules.purse_per_entrant > 0
+
+    @property
+    def purse_takes_fees(self) -> bool:
+        return payments.takes_fees(self.stage)
+
+    @property
+    def purse_is_open(self) -> bool:
+        """To more players' Bux, or their fees."""
+        return self.purse_grows or (self.purse_takes_fees and self.stage.event.started_at is None)
 
     @property
     def shares(self) -> str:

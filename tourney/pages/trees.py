@@ -9,7 +9,7 @@ from ..formats import Node
 from ..formats.draw_sheet import Inlet
 from ..formats.sheet_layout import Box, Part
 from ..formats.values import UNKNOWN
-from ..models import Pairing, Stage
+from ..models import Entrant, Pairing, Stage
 from .cards import Card, cards_with_ids, lone_card
 from .match_numbers import match_number, wiring
 from .snapshot import Snapshot
@@ -74,9 +74,20 @@ class Trees:
         """For a match that is not stored: it may not be needed, has no players, or the event ended first."""
         meeting, (side, number, slot) = self.sheet.meetings[node], node
         place = {"stage": self.stage, "bracket": side, "round": number, "slot": slot}
-        card = lone_card(Pairing(event=self.stage.event, points=meeting.points, **place))
+        first, second = (self._stranded.get(seat or 0) for seat in (meeting.first, meeting.second))
+        pairing = Pairing(event=self.stage.event, points=meeting.points, first=first, second=second, **place)
+        card = lone_card(pairing)
         card.note = "If needed" if node in self.sheet.if_needed else "Not played"
         return card
+
+    @cached_property
+    def _stranded(self) -> dict[int, Entrant]:
+        """Those in view who were still in when the event was ended or cancelled."""
+        unplayed = (node for part in self.parts for node in part.nodes if node not in self.own.facts)
+        meetings = [self.sheet.meetings[node] for node in unplayed]
+        return self.stage.event.entrants.in_bulk(
+            {seat for m in meetings for seat in (m.first, m.second) if seat}
+        )
 
     def _entry(self, box: Box, card: Card) -> Entry:
         feeds = self.sheet.meetings[box.node].feeds

@@ -23,7 +23,8 @@ from .editing import (
     require_status,
 )
 from .entries import exclude, identify, take_in
-from .outcomes import Scores, check_result, decide, drop_proposal, take_out
+from .outcomes import Scores, check_result, close_calls, decide, drop_proposal, take_out
+from .reopening import reopen_event as reopen_event
 from .rounds import take_back_round as take_back_round
 from .rounds import void_unplayed_round
 
@@ -39,9 +40,11 @@ def correct(
     scores: Scores | None = None,
     forfeit: bool | None = None,
     redraw: bool = False,
+    clear_scores: bool = False,
 ) -> None:
     """`forfeit` says whether the match went unplayed; by default, that is as it was.
 
+    Without `scores`, the same winner keeps their score, unless `clear_scores`. A forfeit has none.
     With `redraw`, a later stage that others would now have qualified for is drawn again, results and all.
     """
     with directing_pairing(pairing, by) as pairing:
@@ -52,11 +55,10 @@ def correct(
         check_result(pairing, winner, scores)
         same_winner = winner == pairing.winner_id
         outcome = _corrected_outcome(pairing, winner, forfeit)
-        if (
-            same_winner
-            and (winner is None or outcome == pairing.outcome)
-            and scores in (None, pairing.scores)
-        ):
+        if outcome == Pairing.Outcome.FORFEIT:
+            scores, clear_scores = None, True
+        same_scores = scores == pairing.scores or (scores is None and not clear_scores)
+        if same_winner and (winner is None or outcome == pairing.outcome) and same_scores:
             return
         if scores is None and outcome == Pairing.Outcome.PLAYED and pairing.match and pairing.has_own_table:
             scores = pairing.match.white_score, pairing.match.black_score
@@ -121,12 +123,22 @@ def replace(
         entrant.save()
         signals.entry_replaced.send(Entrant, entrant=entrant)
         own.filter(status=Status.FINISHED).update(settled=False)
+        for pairing in own.filter(status=Status.READY, match=None, reported_by__isnull=False):
+            _forget_reports(pairing)
         for pairing in own.filter(status=Status.READY, match__isnull=False):
             rulings.abandon(
                 match_id=pairing.match_id or 0, text=Statement("table.replaced", {"name": leaver})
             )
             pairing.match = pairing.table = None
             pairing.save()
+
+
+def _forget_reports(pairing: Pairing) -> None:
+    """They were of a match that somebody else played."""
+    close_calls(pairing.event, pairing.calls.filter(is_dispute=True))
+    pairing.reported_by = pairing.reported_winner = pairing.first_score = pairing.second_score = None
+    pairing.disputed, pairing.counter_report = False, None
+    pairing.save()
 
 
 def pause_event(*, event: Event, by: User, reason: str) -> None:
@@ -156,7 +168,7 @@ def end_event(*, event: Event, by: User, reason: str) -> None:
 def cancel_event(*, event: Event, by: User, reason: str) -> None:
     with directing(event, by) as event:
         require_status(event, *OPEN)
-        log.rule(event, by, "cancel", reason)
+        log.rule(event, by, "cancel", reason, was=event.status)
         event.status, event.finished_at = Event.Status.CANCELLED, now()
 
 

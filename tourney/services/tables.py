@@ -45,10 +45,21 @@ def follow_event(batches: Batches) -> None:
                 match_ids = [match_id for match_id, why in rows if why == reason]
                 rulings.annul_all(match_ids=match_ids, text=Statement(f"void.{reason}"))
     if event.is_online:
+        _reinstate_after_cancelling(batches)
         _follow_pause(batches)
         _deliver_announcements(batches)
     if event.status == Event.Status.RUNNING:
         seat_ready_pairings(batches)
+
+
+def _reinstate_after_cancelling(batches: Batches) -> None:
+    """A pairing of a reopened event keeps its `void_reason` until its match goes on again."""
+    reopened = batches.event.pairings.filter(status=Pairing.Status.READY).exclude(void_reason="")
+    for match_ids in batches.of(sorted(reopened.values_list("match", flat=True)), MATCHES_A_BATCH):
+        with batches.one():
+            for match_id in match_ids:
+                rulings.reinstate(match_id=match_id, text=Statement("table.reopened"))
+            reopened.filter(match__in=match_ids).update(void_reason="")
 
 
 def _live_matches(event: Event, **filters: Any) -> list[int]:

@@ -4,7 +4,6 @@ const STYLES = {
   datetime: { dateStyle: "medium", timeStyle: "short" },
   weekday: { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" },
   date: { dateStyle: "medium" },
-  time: { timeStyle: "short" },
 };
 
 export function minutesAndSeconds(seconds) {
@@ -35,7 +34,13 @@ function soon(moment) {
   return moment.toLocaleString(undefined, isThisWeek ? { weekday: "short", hour: "numeric", minute: "2-digit" } : { day: "numeric", month: "short" });
 }
 
-const WORDINGS = { until, soon, countdown: (moment) => minutesAndSeconds(secondsTo(moment)) };
+// Only the viewer's browser knows which day is today.
+function time(moment) {
+  const isToday = moment.toDateString() === new Date(Date.now() - correction).toDateString();
+  return moment.toLocaleString(undefined, isToday ? { timeStyle: "short" } : STYLES.weekday);
+}
+
+const WORDINGS = { until, soon, time, countdown: (moment) => minutesAndSeconds(secondsTo(moment)) };
 
 export function showTimes(selector = "time[data-style]") {
   for (const element of document.querySelectorAll(selector)) {
