@@ -115,7 +115,9 @@ def test_any_knockout_survives_forfeits_withdrawals_and_corrections(knockout, fi
     assert bracket.finished
     standings = bracket.standings()
     assert sorted(row.entrant for row in standings) == list(range(field))
-    assert all(row.place == 1 + sum(other.place < row.place for other in standings) for row in standings)
+    places = [row.place for row in standings]
+    best = 2 if len(bracket.exits) == field else 1  # Everybody may be out, after double forfeits.
+    assert places == [max(places.index(p) + 1, sorted(set(places)).index(p) + best) for p in places]
     assert all(row.losses == lives for row in standings if row.place > 1 and players[row.entrant].active)
     disqualified = [row.place for row in standings if players[row.entrant].presence is Presence.DISQUALIFIED]
     assert set(disqualified) <= {field - len(disqualified) + 1}

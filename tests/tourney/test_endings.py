@@ -193,7 +193,7 @@ def test_a_forfeited_final_that_was_stored_as_a_shared_first_place_is_put_right(
 
 def test_nobody_takes_the_cash_or_the_points_of_a_first_place_that_is_empty():
     places = {1: 2, 2: 2, 3: 3, 4: 3}
-    shares = share(100, 0, {1: [50, 30, 10, 10]}, {1: among(places, places)})
+    shares = share(100, 0, {1: [50, 30, 10, 10]}, {1: among(places, places, best=2)})
     assert ([prize.amount for prize in shares.prizes], shares.left_over) == ([15, 15, 10, 10], 50)
     outcome = Outcome(finishes=[Finish(*each) for each in places.items()])
     assert points_of(Rules("simple", places=[9, 5, 3, 1]), outcome) == {1: 2.5, 2: 2.5, 3: 2, 4: 2}

@@ -102,7 +102,9 @@ def check_ending(event):
         (wins[row["entrant"]], losses[row["entrant"]]) for row in rows
     ]
     places = [row["place"] for row in rows]
-    assert places == [places.index(place) + 1 for place in places]
+    is_unwon = event.pairings.filter(bracket="final", status="finished", winner=None).exists()
+    is_unwon &= event.format == "single-elimination"
+    assert places == [max(places.index(place) + 1, 1 + is_unwon) for place in places]
     statuses = [row["status"] == "disqualified" for row in rows]
     assert statuses == sorted(statuses)
     check_format(event, [row for row in rows if row["status"] != "disqualified"])

@@ -78,7 +78,11 @@ def _of_pot(
     refunded = payers if is_cancelled else payers - playing if event.started_at else set()
     eligible = {pk for pk in playing if entrants[pk].status != Entrant.Status.DISQUALIFIED}
     eligible &= payers if pot.side else playing
-    placed = {pk: None if found is None else among(found, eligible) for pk, found in places.items()}
+    # A side pool always has a best player. A stage may have no winner, and then its first prize is left over.
+    placed = {
+        pk: found and among(found, eligible, 1 if pot.side else min(found.values()))
+        for pk, found in places.items()
+    }
     shares = share(pot.fee * len(payers - refunded), pot.club_share, dict(pot.split), placed)
     lines: list[tuple[int, str | None, int | None, int]] = [
         *((p.entrant, event.stage(p.stage).name, p.place, p.amount) for p in shares.prizes),

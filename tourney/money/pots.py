@@ -42,11 +42,10 @@ class Shares(NamedTuple):
     left_over: int
 
 
-def among(places: Mapping[int, int], members: Collection[int]) -> dict[int, int]:
-    """Places counted again among these entrants only. If nobody at all was first, none of them is."""
+def among(places: Mapping[int, int], members: Collection[int], best: int = 1) -> dict[int, int]:
+    """Places counted again among these entrants only. None is better than `best`."""
     own = {entrant: place for entrant, place in places.items() if entrant in members}
     again: dict[int, int] = {}
-    best = min(places.values(), default=1)
     for position, place in enumerate(sorted(own.values()), 1):
         again.setdefault(place, max(position, best))
     return {entrant: again[place] for entrant, place in own.items()}

@@ -196,7 +196,7 @@ def _bot_names(event: Event, level: str, number: int) -> list[str]:
         raise TooMany(f"One director's open events can hold {MAX_BOTS_PER_ACCOUNT:,} computer players.")
     taken = _names_taken(event)
     names = (name for n in count(1) if name_key(name := f"{level.title()} bot {n}") not in taken)
-    return [next(names) for _ in range(number)]
+    return [next(names) for _bot in range(number)]
 
 
 def _enter(event: Event, by: User, newcomers: list[Entrant]) -> list[Entrant]:
