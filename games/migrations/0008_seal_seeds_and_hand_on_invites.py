@@ -2,12 +2,14 @@
 
 import hashlib
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from games.seeds import seal
 
 
-def seal_seeds(apps, schema_editor):
+def seal_seeds(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     matches = apps.get_model("games", "Match").objects.exclude(sealed_seed="")
     sealed = [
         (seal(seed), hashlib.sha256(seed.encode()).hexdigest(), status != "finished", pk)
@@ -20,10 +22,10 @@ def seal_seeds(apps, schema_editor):
         )
 
 
-def hand_on_invites(apps, schema_editor):
+def hand_on_invites(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """The rematches of a table that was kept for a friend are as private as it is."""
     matches = apps.get_model("games", "Match").objects
-    invites = {}
+    invites: dict[int, str] = {}
     for pk, own, rematch in (
         matches.exclude(rematch=None).order_by("pk").values_list("pk", "invite", "rematch")
     ):
