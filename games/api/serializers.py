@@ -29,6 +29,10 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
         fields = ["id", "url", "title", "status", "players", "variant", "length", "ranked", "version"]
 
 
+class MatchFilter(serializers.Serializer[Any]):
+    mine = serializers.BooleanField(required=False, help_text="The caller's unfinished matches instead.")
+
+
 class NewMatchSerializer(MatchSerializer):
     class Meta(MatchSerializer.Meta):
         fields = [*MatchSerializer.Meta.fields, "invite"]

@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import Q
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -11,7 +11,6 @@ from rest_framework.views import APIView
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.admission import plays
-from barpoint.core.errors import Refusal
 
 from .. import engine
 from ..live import snapshot
@@ -41,12 +40,14 @@ class Variants(APIView):
 class Matches(APIView):
     @extend_schema(
         operation_id="matches_list",
-        parameters=[OpenApiParameter("mine", bool, description="The caller's unfinished matches instead.")],
+        parameters=[shapes.MatchFilter],
         responses=shapes.MatchSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
         """The newest 200 tables that have an open seat or are in play."""
-        if request.query_params.get("mine") in ("1", "true"):
+        wanted = shapes.MatchFilter(data=request.query_params)
+        wanted.is_valid(raise_exception=True)
+        if wanted.validated_data.get("mine"):
             matches = still_seated(current_user(request).pk)
         else:
             matches = Match.objects.filter(Q(status=Match.Status.PLAYING) | Q(status="open", invite=""))
@@ -81,9 +82,7 @@ class Actions(APIView):
     @extend_schema(request=shapes.CommandSerializer, responses=shapes.AckSerializer)
     def post(self, request: Request, match_id: int) -> Response:
         """Act at the table. The answer comes once the action is stored."""
-        if not isinstance(request.data, dict):
-            raise Refusal("An action is one JSON object.", code="malformed")
-        command = play.parse_command(request.data)
+        command = play.parse_command(request.data or {})
         number = play.act(match_id=match_id, user=current_user(request), command=command)
         state = snapshot.state(Table(get_match(match_id)))
         return Response({"id": command.id, "number": number, "state": state})

@@ -9,13 +9,15 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from barpoint.core.effects import Effects, EffectsDiffer
+from barpoint.core.errors import Conflict
 from barpoint.core.models import User
 
 from ..director_actions import ACTIONS, Subject, event_of
 from ..director_actions.forms import Body, arguments_in, body_of
 from ..services import previews
 from ..services.editing import check_director
-from .serializers import PreviewSerializer
+from .serializers import EffectsSerializer, PreviewSerializer
 
 Row = TypeVar("Row", bound=Model)
 Answer = Callable[[Any], Response]
@@ -74,8 +76,14 @@ class Resource(viewsets.GenericViewSet[Row]):
         """Carry out an action, preview it, or carry out a preview. By default the answer is the resource."""
         declared = ACTIONS[self.kind][key]
         subject: Subject = self.get_object() if declared.for_players else self.directed()  # type: ignore[assignment]
-        body, event_id = self.body(body_for(self.kind, key)), event_of(subject).pk
+        body = self.body(body_for(self.kind, key))
         change = declared.change(subject, self.caller, arguments_in(body, declared.inputs))
+        return self.change_event(event_of(subject).pk, change, body, answer)
+
+    def change_event(
+        self, event_id: int, change: previews.Change, body: dict[str, Any], answer: Answer | None = None
+    ) -> Response:
+        """As the `Confirmable` body says."""
         if body.get("preview"):
             return Response(PreviewSerializer(previews.preview(event_id, change)).data)
         if "confirmation" not in body:
@@ -83,20 +91,37 @@ class Resource(viewsets.GenericViewSet[Row]):
         try:
             done = previews.confirm(event_id, change, body["confirmation"])
         except previews.EffectsChanged as changed:
-            shown = PreviewSerializer(changed.consequences).data
-            return Response(
-                {"code": changed.code, "detail": changed.message, "preview": shown}, status=changed.status
-            )
+            return _shown_again(changed, PreviewSerializer(changed.consequences))
         return self.afresh() if done.is_repeat else (answer or self.afresh)(done.returned)
+
+
+def _shown_again(changed: Conflict, preview: Body) -> Response:
+    answer = {"code": changed.code, "detail": changed.message, "preview": preview.data}
+    return Response(answer, status=changed.status)
+
+
+def preview_or_do(
+    body: dict[str, Any], foresee: Callable[[], Effects], do: Callable[[], Response], *, is_final: bool = False
+) -> Response:
+    """For a `Confirmable` change to anything but an event. A final one needs its confirmation."""
+    if body.get("preview"):
+        return Response(EffectsSerializer(foresee()).data)
+    if is_final or "confirmation" in body:
+        try:
+            foresee().confirm(body.get("confirmation"))
+        except EffectsDiffer as changed:
+            return _shown_again(changed, EffectsSerializer(changed.effects))
+    return do()
+
+
+def either(name: str, usual: Any, preview: Any) -> PolymorphicProxySerializer:
+    return PolymorphicProxySerializer(f"{name}OrPreview", [usual, preview], resource_type_field_name=None)
 
 
 def documented(kind: str, key: str, summary: str, answers: dict[int, Any]) -> Callable[[Any], Any]:
     """The schema of a route that performs an action."""
     if (usual := answers.get(200)) is not None:
-        either = [usual, PreviewSerializer]
-        answers = {
-            200: PolymorphicProxySerializer(f"{kind.title()}OrPreview", either, resource_type_field_name=None)
-        }
+        answers = {200: either(kind.title(), usual, PreviewSerializer)}
     return extend_schema(
         request=body_for(kind, key), summary=summary, responses={200: PreviewSerializer} | answers
     )

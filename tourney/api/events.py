@@ -1,3 +1,5 @@
+from functools import partial
+
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
@@ -11,9 +13,14 @@ from ..exports import entrants_in_order, pairings_in_order, standings_rows
 from ..models import Entrant, Event, Stage
 from ..services import entries, setup
 from . import bodies, serializers
-from .base import Resource, body_for, documented
+from .base import Confirmable, Resource, body_for, documented, either
 
 PAGE = 100
+
+
+class EventChange(Confirmable, serializers.EventSerializer):  # type: ignore[misc]
+    class Meta(serializers.EventSerializer.Meta):
+        fields = [*serializers.EventSerializer.Meta.fields, "preview", "confirmation"]
 
 
 class Events(Resource[Event]):
@@ -43,11 +50,16 @@ class Events(Resource[Event]):
     def retrieve(self, request: Request, pk: str) -> Response:
         return self.afresh()
 
-    @extend_schema(summary="Change an event's settings")
+    @extend_schema(
+        summary="Change an event's settings",
+        request=EventChange,
+        responses=either("Event", serializer_class, serializers.PreviewSerializer),
+    )
     def partial_update(self, request: Request, pk: str) -> Response:
-        event = self.directed()
-        setup.change_event(event=event, by=self.caller, **self.body(self.serializer_class, partial=True))
-        return self.afresh()
+        event, body = self.directed(), self.body(EventChange, partial=True)
+        settings = {name: body[name] for name in body if name not in ("preview", "confirmation")}
+        change = partial(setup.change_event, event=event, by=self.caller, **settings)
+        return self.change_event(event.pk, change, body, lambda changed: self.afresh())
 
     @extend_schema(summary="Everyone entered", responses=serializers.EntrantSerializer(many=True))
     @action(detail=True)
@@ -68,7 +80,7 @@ class Events(Resource[Event]):
         event, body = self.get_object(), self.body(body_for(self.kind, "add-account"))
         if body.keys() & {"name", "bot", "username", "member"}:
             return self.perform("add-account", answer)
-        if any(body.values()):
+        if any(value is not None and value is not False for value in body.values()):
             raise Refusal("A rating, a seed or a preview goes with a name, a bot or a username.")
         return answer(entries.join(event=event, user=self.caller))
 

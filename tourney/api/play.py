@@ -90,7 +90,7 @@ class Entrants(Resource[Entrant]):
     def partial_update(self, request: Request, pk: str) -> Response:
         return self.perform("edit")
 
-    @extend_schema(summary="Strike off an entry that is not in the draw")
+    @documented(kind, "remove", "Strike off an entry that is not in the draw", {204: None})
     def destroy(self, request: Request, pk: str) -> Response:
         return self.perform("remove", lambda returned: Response(status=204))
 

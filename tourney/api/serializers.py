@@ -265,6 +265,11 @@ class PreviewSerializer(serializers.Serializer[Any]):
     draws_that_stand = StandoffSerializer(many=True, source="standoffs")
 
 
+class EffectsSerializer(serializers.Serializer[Any]):
+    confirmation = serializers.CharField(help_text="Send it with the same call to carry this out.")
+    effects = serializers.ListField(child=serializers.CharField(), source="sentences")
+
+
 class LadderRowSerializer(serializers.Serializer[Any]):
     username = serializers.CharField()
     rating = serializers.FloatField()

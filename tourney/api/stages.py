@@ -24,7 +24,7 @@ class Stages(Resource[Stage]):
     def partial_update(self, request: Request, pk: str) -> Response:
         return self.perform("change")
 
-    @extend_schema(summary="Drop a later stage that has not begun")
+    @documented(kind, "drop", "Drop a later stage that has not begun", {204: None})
     def destroy(self, request: Request, pk: str) -> Response:
         return self.perform("drop", lambda returned: Response(status=204))
 

@@ -8,6 +8,7 @@ from django import forms
 from django.urls import reverse
 from rest_framework import serializers
 
+from barpoint.core.effects import Effects
 from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
 
@@ -15,8 +16,9 @@ from ..clubs import members, services
 from ..clubs.models import MAX_REASON_LENGTH, Club, Member, Staff
 from ..director_actions import inputs
 from ..director_actions.inputs import Input
+from ..director_actions.roster_input import Roster
 from ..roster import MAX_NAME_LENGTH
-from . import anonymity, discipline, identity
+from . import anonymity, discipline, foresight, identity
 
 Subject = Club | Member
 
@@ -53,6 +55,10 @@ class Action:
     offered: Callable[[Any], object] = lambda subject: False
     #: The API has it under another method or path, which is routed by hand.
     has_own_route: bool = False
+    #: Takes what the service takes, and says what it would do. With this, the API has a preview.
+    effects: Callable[..., Effects] | None = None
+    #: It cannot be undone, so it is done only with the confirmation of its effects.
+    is_final: bool = False
 
     def check(self, subject: Subject, user: User) -> None:
         if not self.who.test(subject, user):
@@ -60,6 +66,10 @@ class Action:
 
     def perform(self, subject: Subject, by: User, arguments: dict[str, Any]) -> Any:
         return self.service(**{str(subject._meta.model_name): subject}, by=by, **arguments)
+
+    def foresee(self, subject: Subject, by: User, arguments: dict[str, Any]) -> Effects:
+        assert self.effects is not None
+        return self.effects(**{str(subject._meta.model_name): subject}, by=by, **arguments)
 
 
 def _optional(name: str, limit: int, label: str, *, current: bool = False) -> inputs.Single:
@@ -135,7 +145,7 @@ CLUB_ACTIONS = {
     "roster": Action(
         "Add members",
         members.import_members,
-        (inputs.Roster(),),
+        (Roster(),),
         done="They are on the list.",
         has_own_route=True,
     ),
@@ -223,6 +233,7 @@ MEMBER_ACTIONS = {
         "For two names of one person. The member who stays has both histories. It can be undone.",
         "{0} now has both histories.",
         offered=_is_live,
+        effects=foresight.of_merge,
     ),
     "unmerge": Action(
         "Undo the merge",
@@ -247,6 +258,8 @@ MEMBER_ACTIONS = {
         done="Their results are now those of {0}.",
         who=STAFF_OR_SELF,
         offered=_is_live,
+        effects=foresight.of_anonymising,
+        is_final=True,
     ),
 }
 DISCIPLINE = {

@@ -12,13 +12,14 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from ..api import bodies
-from ..api.base import Resource, Row
+from ..api.base import Confirmable, Resource, Row, either, preview_or_do
+from ..api.serializers import EffectsSerializer
 from ..clubs import services
 from ..clubs.access import check_owner, check_staff
 from ..clubs.models import Club, Member, Sanction
 from ..director_actions.forms import Body, arguments_in, body_of
 from . import discipline, identity, serializers
-from .actions import ACTIONS, DISCIPLINE
+from .actions import ACTIONS, DISCIPLINE, Action
 
 PAGE = 100
 
@@ -26,7 +27,8 @@ PAGE = 100
 @cache
 def _body(subject: str, key: str) -> type[Body]:
     name = "".join(word.title() for word in (subject, *key.split("-"), "body"))
-    return body_of(name, ACTIONS[subject][key].inputs)
+    declared = ACTIONS[subject][key]
+    return body_of(name, declared.inputs, Confirmable if declared.effects else Body)
 
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -34,7 +36,9 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 def _documented(subject: str, key: str, answers: Any) -> Callable[[View], View]:
     declared = ACTIONS[subject][key]
-    request = _body(subject, key) if declared.inputs else None
+    request = _body(subject, key) if declared.inputs or declared.effects else None
+    if declared.effects:
+        answers = either(subject.title(), answers, EffectsSerializer)
     return extend_schema(
         request=request, summary=declared.label, description=declared.explanation, responses=answers
     )
@@ -42,7 +46,7 @@ def _documented(subject: str, key: str, answers: Any) -> Callable[[View], View]:
 
 def _route(subject: str, key: str) -> Any:
     def post(self: "ClubResource[Any]", request: Request, pk: str) -> Response:
-        return self.answer(self.carry_out(key))
+        return self.confirmably(key) if ACTIONS[subject][key].effects else self.answer(self.carry_out(key))
 
     post.__name__ = key.replace("-", "_")
     answer: Any = (
@@ -63,12 +67,25 @@ class ClubResource(Resource[Row]):
             if not declared.has_own_route:
                 setattr(cls, key.replace("-", "_"), _route(cls.subject, key))
 
+    def asked(self, key: str) -> tuple[Action, Any, dict[str, Any]]:
+        """The action, its subject and the body, once the caller is known to be allowed."""
+        declared, found = ACTIONS[self.subject][key], self.get_object()
+        declared.check(found, self.caller)  # type: ignore[arg-type]
+        return declared, found, self.body(_body(self.subject, key))
+
     def carry_out(self, key: str) -> Any:
-        declared = ACTIONS[self.subject][key]
-        found: Any = self.get_object()
-        declared.check(found, self.caller)
-        body = self.body(_body(self.subject, key))
+        declared, found, body = self.asked(key)
         return declared.perform(found, self.caller, arguments_in(body, declared.inputs))
+
+    def confirmably(self, key: str) -> Response:
+        declared, found, body = self.asked(key)
+        call = found, self.caller, arguments_in(body, declared.inputs)
+        return preview_or_do(
+            body,
+            lambda: declared.foresee(*call),
+            lambda: self.answer(declared.perform(*call)),
+            is_final=declared.is_final,
+        )
 
     def answer(self, returned: object, status: int = 200) -> Response:
         if isinstance(returned, Member):

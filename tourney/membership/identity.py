@@ -130,13 +130,17 @@ def merge(*, member: Member, by: User, into: int) -> Member:
     return kept
 
 
-def _merge(gone: Member, kept: Member) -> None:
+def check_may_merge(gone: Member, kept: Member) -> None:
     if gone == kept:
         raise Refusal("A member cannot be merged into themselves.")
     if gone.user_id and kept.user_id:
         raise Conflict(f"{gone.name} and {kept.name} each have an account, so they cannot be merged.")
     if shared := events_of(gone).filter(pk__in=events_of(kept).values("pk")).first():
         raise Conflict(f"{gone.name} and {kept.name} are both entered in {shared}, so they cannot be merged.")
+
+
+def _merge(gone: Member, kept: Member) -> None:
+    check_may_merge(gone, kept)
     _announce_move(gone)
     moving = {name: model.objects.filter(member=gone) for name, model in BELONGINGS.items()}
     moving["invitations"] = moving["invitations"].exclude(event__in=kept.invitations.values("event"))

@@ -6,7 +6,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ..api.base import Resource
+from ..api.base import Confirmable, Resource, preview_or_do
+from ..api.serializers import EffectsSerializer
 from ..clubs.access import check_staff
 from ..clubs.models import Club
 from . import services, tables
@@ -80,10 +81,20 @@ class Seasons(Resource[Season]):
         services.change_season(season=season, by=self.caller, **self.body(SeasonSerializer, partial=True))
         return self.afresh()
 
-    @extend_schema(summary="Delete a season; its events stay")
+    @extend_schema(
+        summary="Delete a season; its events stay",
+        request=Confirmable,
+        responses={200: EffectsSerializer, 204: None},
+    )
     def destroy(self, request: Request, pk: str) -> Response:
-        services.delete_season(season=self.get_object(), by=self.caller)
-        return Response(status=204)
+        season = self.get_object()
+        check_staff(season.club, self.caller)
+
+        def delete() -> Response:
+            services.delete_season(season=season, by=self.caller)
+            return Response(status=204)
+
+        return preview_or_do(self.body(Confirmable), lambda: services.effects_of_deleting(season), delete)
 
     @extend_schema(summary="The table, by place", responses=SeasonStandingSerializer(many=True))
     @action(detail=True)

@@ -3,7 +3,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from barpoint.core.effects import Effects
 from barpoint.core.errors import Conflict, Refusal
 from barpoint.core.models import User
 
@@ -49,6 +52,14 @@ def change_season(*, season: Season, by: User, **settings: Any) -> Season:
 def delete_season(*, season: Season, by: User) -> None:
     check_staff(season.club, by)
     lock(season.club).seasons.filter(pk=season.pk).delete()
+
+
+def effects_of_deleting(season: Season) -> Effects:
+    sentences = [_("The season %(name)s is deleted, with its table.") % {"name": season.name}]
+    if events := season.scores.values("event").distinct().count():
+        stay = ngettext("Its %(count)d event stays.", "Its %(count)d events stay.", events)
+        sentences.append(stay % {"count": events})
+    return Effects(season, sentences)
 
 
 def _save(season: Season, series: Iterable[Series] | None = None, **settings: Any) -> Season:

@@ -44,6 +44,8 @@ def _act(request: HttpRequest, subject: Subject, key: str) -> HttpResponse:
     )
     if form.is_valid():
         try:
+            if action.is_final:
+                action.foresee(subject, user, form.arguments).confirm(request.POST.get("confirmation"))
             returned = action.perform(subject, user, form.arguments)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
@@ -51,9 +53,10 @@ def _act(request: HttpRequest, subject: Subject, key: str) -> HttpResponse:
         else:
             messages.success(request, action.done.format(returned))
             return redirect(_afterwards(subject, key, user, returned))
-    return render(
-        request, "clubs/action.html", {"subject": subject, "action": action, "form": form}, status=status
-    )
+    context = {"subject": subject, "action": action, "form": form}
+    if action.is_final:
+        context["effects"] = action.foresee(subject, user, {})
+    return render(request, "clubs/action.html", context, status=status)
 
 
 def _afterwards(subject: Subject, key: str, user: User, returned: object) -> str:
