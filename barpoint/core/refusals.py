@@ -4,14 +4,17 @@ import errno
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from .errors import DiskFull, Refusal, Unavailable
+from .errors import DiskFull, Refusal, TooLarge, Unavailable
+from .limits import MAX_REQUEST_BYTES
 
 POSTGRESQL_DISK_FULL = "53100"
 
@@ -63,6 +66,10 @@ def api_response(error: Exception, context: dict[str, Any]) -> HttpResponse | No
         return try_later(context["request"], unavailable)
     if isinstance(error, RecursionError):
         error = Refusal("The JSON is nested too deeply.")
+    elif isinstance(error, RequestDataTooBig):
+        error = TooLarge(_("This is too large: a request is at most %d MB.") % (MAX_REQUEST_BYTES // 2**20))
+    elif isinstance(error, TooManyFieldsSent | TooManyFilesSent):
+        error = TooLarge(_("This request has too many fields or files."))
     if isinstance(error, Refusal):
         return Response({"code": error.code, "detail": _encodable(error.message)}, status=error.status)
     response = exception_handler(error, context)
