@@ -14,7 +14,6 @@ from tests.support import PASSWORD
 from tests.support.tables import Driver
 from tests.tourney.test_files import transcript
 from tourney.notices.people import notices_of
-from tourney.services import running
 
 WHY = {"reason": "For the test."}
 FIRST_TUESDAY = "2030-01-08T19:30"
@@ -82,7 +81,7 @@ class World(Cast):
     night = cached_property(lambda self: self.start("swiss", "ABCD", match_points="3"))
     proposed = cached_property(lambda self: self.start("swiss", "ABCD", pacing="director"))
     league = cached_property(lambda self: self.start("round-robin", "AB", pacing="arranged", match_points="3"))
-    timed = cached_property(lambda self: self.called("swiss", "AB", variant="chaos", match_points="1"))
+    timed = cached_property(lambda self: self.called("swiss", "AB", variant="anti-gammon", match_points="1"))
     ready = cached_property(lambda self: self.night.ready()[0])
     fixture = cached_property(lambda self: self.league.pairing("A-B"))
     regular = cached_property(lambda self: self.with_account("Regular"))
@@ -133,14 +132,16 @@ class World(Cast):
     last_chance = cached_property(lambda self: self.later_stage("single-elimination", "ABCD", takes="sign-up"))
 
     def qualified(self, *results):
-        night = self.start("round-robin", "ABC", stages=[KNOCKOUT | {"takes": "places", "places": "1-2"}])
-        while pairing := night.event.first_stage.pairings.filter(status="ready").first():
-            pair = {entrant.name for entrant in pairing.entrants}
+        later = KNOCKOUT | {"takes": "places", "places": "1-2"}
+        night = self.start("round-robin", "ABC", stages=[later], pacing="director")
+        for _ in results:
+            self.did("post events/{id}/release/", on(night.id))
+            pair = {entrant.name for entrant in night.ready()[0].entrants}
             night.results(*(result for result in results if set(result.split(">")) == pair))
         return night
 
     def notice(self, person):
-        self.coming.do(running.start)
+        self.did("post events/{id}/announcements/")
         self.clock.advance()
         return notices_of(person).first().pk
 

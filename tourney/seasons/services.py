@@ -56,7 +56,7 @@ def delete_season(*, season: Season, by: User) -> None:
 
 def effects_of_deleting(season: Season) -> Effects:
     sentences = [_("The season %(name)s is deleted, with its table.") % {"name": season.name}]
-    if events := season.scores.values("event").distinct().count():
+    if events := season.events().count():
         stay = ngettext("Its %(count)d event stays.", "Its %(count)d events stay.", events)
         sentences.append(stay % {"count": events})
     return Effects(season, sentences)
