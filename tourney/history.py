@@ -1,6 +1,6 @@
 """What one account or member has done in events, newest first, for its page and for the API."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -9,6 +9,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from barpoint.core.models import User
 
+from . import privacy
 from .balances import with_balances
 from .clubs.models import Member
 from .models import Appearance, Entrant, Pairing, RatingChange
@@ -30,6 +31,7 @@ class Results(Generic[Player]):
     player: Player
     page: int
     size: int
+    viewer: object = None
 
     #: The column of an entry, and of an appearance, that names the player.
     column: ClassVar[str]
@@ -75,7 +77,7 @@ class Results(Generic[Player]):
 
     @cached_property
     def entries(self) -> list[Entrant]:
-        return list(self.all_entries[self._shown])
+        return [entry for entry in self.all_entries[self._shown] if privacy.sees_entrant(entry, self.viewer)]
 
     @cached_property
     def results(self) -> list[Result]:
@@ -102,11 +104,19 @@ class History(Results[User]):
 
     @property
     def statement(self) -> QuerySet[Any]:
-        return self.player.bux_entries.order_by("-pk")
+        return self.player.bux_entries.select_related("event").order_by("-pk")
 
     @property
     def bux_entries(self) -> list[Any]:
-        return with_balances(list(self.statement[self._shown]))
+        return self.as_shown(self.statement[self._shown])
+
+    def as_shown(self, lines: Iterable[Any]) -> list[Any]:
+        """With balances. A fee would tell who has entered a closed event, so it names only the club."""
+        shown = with_balances(list(lines))
+        for line in shown:
+            if line.event and not privacy.sees_the_field(line.event, self.viewer):
+                line.club, line.event, line.stage = line.event.club, None, None
+        return shown
 
     @property
     def rating_changes(self) -> list[RatingChange]:

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from barpoint.core.errors import Refusal
 
+from .. import privacy
 from ..exports import entrants_in_order, pairings_in_order, standings_rows
 from ..models import Entrant, Event, Stage
 from ..services import entries, setup
@@ -16,6 +17,11 @@ from . import bodies, serializers
 from .base import Confirmable, Resource, body_for, documented, either
 
 PAGE = 100
+
+
+def entrants_for(event: Event, user: object) -> list[Entrant]:
+    shown = set(privacy.entrants_shown(privacy.field_of(event, user), user).values_list("pk", flat=True))
+    return [entrant for entrant in entrants_in_order(event) if entrant.pk in shown]
 
 
 class EventChange(Confirmable, serializers.EventSerializer):  # type: ignore[misc]
@@ -64,7 +70,8 @@ class Events(Resource[Event]):
     @extend_schema(summary="Everyone entered", responses=serializers.EntrantSerializer(many=True))
     @action(detail=True)
     def entrants(self, request: Request, pk: str) -> Response:
-        return Response(serializers.EntrantSerializer(entrants_in_order(self.get_object()), many=True).data)
+        entrants = entrants_for(self.get_object(), request.user)
+        return Response(serializers.EntrantSerializer(entrants, many=True).data)
 
     @documented(
         kind,
@@ -100,7 +107,8 @@ class Events(Resource[Event]):
     @extend_schema(summary="Who is invited", responses=serializers.InvitationSerializer(many=True))
     @action(detail=True)
     def invitations(self, request: Request, pk: str) -> Response:
-        invited = self.get_object().invitations.select_related("member", "user").order_by("pk")
+        privacy.refuse_unless(privacy.is_event_insider(event := self.get_object(), request.user))
+        invited = event.invitations.select_related("member", "user").order_by("pk")
         return Response(serializers.InvitationSerializer(invited, many=True).data)
 
     @documented(
@@ -133,18 +141,19 @@ class Events(Resource[Event]):
     @extend_schema(summary="The standings, by place", responses=serializers.StandingSerializer(many=True))
     @action(detail=True)
     def standings(self, request: Request, pk: str) -> Response:
-        return Response(standings_rows(self.get_object()))
+        return Response(standings_rows(privacy.field_of(self.get_object(), request.user)))
 
     @extend_schema(summary="The rulings in the log", responses=serializers.RulingSerializer(many=True))
     @action(detail=True)
     def rulings(self, request: Request, pk: str) -> Response:
-        rulings = self.get_object().rulings.filter(routine=False).select_related("by").order_by("pk")
+        log = privacy.log_shown(self.get_object(), request.user)
+        rulings = log.filter(routine=False).select_related("by").order_by("pk")
         return Response(serializers.RulingSerializer(rulings, many=True).data)
 
     @extend_schema(summary="The whole log: every change", responses=serializers.RulingSerializer(many=True))
     @action(detail=True)
     def log(self, request: Request, pk: str) -> Response:
-        log = self.get_object().rulings.select_related("by").order_by("pk")
+        log = privacy.log_shown(self.get_object(), request.user).select_related("by").order_by("pk")
         return Response(serializers.RulingSerializer(log, many=True).data)
 
     @extend_schema(summary="Announcements", responses=serializers.AnnouncementSerializer(many=True))

@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
 
+from .. import privacy
 from ..director_actions import ACTIONS
 from ..director_actions.forms import arguments_in
 from ..history import History
@@ -80,6 +81,7 @@ class Entrants(Resource[Entrant]):
     @extend_schema(summary="One entrant", responses=serializers.PrivateEntrantSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
         entrant = self.get_object()
+        privacy.refuse_unless(privacy.sees_entrant(entrant, request.user))
         trusted = entrant.event.is_directed_by(request.user) or (
             entrant.user and entrant.user == request.user
         )
@@ -148,6 +150,5 @@ class Player(APIView):
         wanted = bodies.Page(data=request.query_params)
         wanted.is_valid(raise_exception=True)
         player = get_object_or_404(with_figures(User.objects.named(username)))
-        return Response(
-            serializers.HistorySerializer(History(player, wanted.validated_data["page"], 100)).data
-        )
+        history = History(player, wanted.validated_data["page"], 100, request.user)
+        return Response(serializers.HistorySerializer(history).data)

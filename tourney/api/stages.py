@@ -3,6 +3,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from .. import privacy
 from ..exports import stage_standings_rows
 from ..loading import as_it_stands
 from ..models import Stage
@@ -33,7 +34,8 @@ class Stages(Resource[Stage]):
     )
     @action(detail=True)
     def standings(self, request: Request, pk: str) -> Response:
-        return Response(stage_standings_rows(self.get_object()))
+        privacy.field_of((stage := self.get_object()).event, request.user)
+        return Response(stage_standings_rows(stage))
 
     @extend_schema(
         summary="Who is in it, may sign up, or is tied for a place", responses=serializers.IntakeSerializer
@@ -41,7 +43,7 @@ class Stages(Resource[Stage]):
     @action(detail=True)
     def entrants(self, request: Request, pk: str) -> Response:
         stage = self.get_object()
-        stages = as_it_stands(stage.event)
+        stages = as_it_stands(privacy.field_of(stage.event, request.user))
         own = stages[stage.pk]
         intake = {
             "entrants": [player.id for player in own.record.state.players] or sorted(own.record.signed_up),

@@ -1,6 +1,7 @@
 """Who may do what in a club."""
 
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
@@ -16,6 +17,16 @@ def check_staff(club: Club, user: object) -> None:
 def check_owner(club: Club, user: object) -> None:
     if not club.is_owned_by(user):
         raise Forbidden("Only this club's owners can do that.")
+
+
+def is_insider(club: Club, user: object) -> bool:
+    """On its member list or its staff."""
+    return isinstance(user, User) and (club.members.current().filter(user=user).exists() or club.is_run_by(user))
+
+
+def check_insider(club: Club, user: object) -> None:
+    if not is_insider(club, user):
+        raise Forbidden(_("This is shown only to the club's members and staff."), code="members_only")
 
 
 def lock(club: Club) -> Club:

@@ -27,6 +27,9 @@ class Club(models.Model):
     rungs = models.BooleanField(
         default=False, help_text="Members climb a ladder by beating those above them."
     )
+    findable = models.BooleanField(
+        default=False, help_text="Search engines may list its pages that name people."
+    )
     approved = models.BooleanField(default=False, help_text="Its events pay Bux and are rated.")
     is_home = models.BooleanField("home page", default=False, help_text="The site opens on this club.")
     created_at = models.DateTimeField(default=now)

@@ -9,8 +9,10 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Model
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from barpoint.core import banners
+from barpoint.core.configuration.current import current_site
 from barpoint.core.errors import Conflict, Forbidden, Refusal
 from barpoint.core.limits import Rate
 from barpoint.core.models import User
@@ -19,7 +21,7 @@ from ..roster import tidy
 from .access import check_owner, check_staff, lock
 from .models import Club, Staff
 
-SETTINGS = ("name", "slug", "time_zone", "currency", "description", "news", "rungs")
+SETTINGS = ("name", "slug", "time_zone", "currency", "description", "news", "rungs", "findable")
 #: These are pages of their own under /clubs/.
 RESERVED_SLUGS = ("new",)
 MAX_STAFF = 100
@@ -46,9 +48,15 @@ def check_fields(row: Model, *unchecked: str) -> None:
         raise Refusal(" ".join(problems)) from None
 
 
+def check_may_found(user: User) -> None:
+    if not current_site().may_found_clubs(user):
+        raise Forbidden(_("On this site you cannot found a club yourself. Ask the site admin."))
+
+
 @transaction.atomic
 def found_club(*, by: User, **settings: Any) -> Club:
     """Without a `slug`, one is made from the name."""
+    check_may_found(by)
     NEW_CLUBS.spend(by.pk)
     club = Club()
     _save(club, settings | {"slug": settings.get("slug") or _free_slug(settings.get("name", ""))})
@@ -111,7 +119,7 @@ def set_staff(*, club: Club, by: User, username: str, role: str = Staff.Role.DIR
     check_owner(club := lock(club), by)
     if role not in Staff.Role.values:
         raise Refusal(f"A role is one of: {', '.join(Staff.Role.values)}.")
-    staff, _ = club.staff.update_or_create(user=account_named(username), defaults={"role": role})
+    staff = club.staff.update_or_create(user=account_named(username), defaults={"role": role})[0]
     if club.staff.count() > MAX_STAFF:
         raise Conflict(f"A club can have {MAX_STAFF} staff.")
     _staff_changed(club, staff.user_id)

@@ -11,11 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from .. import privacy
 from ..api import bodies
 from ..api.base import Confirmable, Resource, Row, either, preview_or_do
 from ..api.serializers import EffectsSerializer
 from ..clubs import services
-from ..clubs.access import check_owner, check_staff
+from ..clubs.access import check_insider, check_owner, check_staff
 from ..clubs.models import Club, Member, Sanction
 from ..director_actions.forms import Body, arguments_in, body_of
 from . import discipline, identity, serializers
@@ -143,13 +144,14 @@ class Clubs(ClubResource[Club]):
         return Response(serializers.StaffSerializer(self.carry_out("add-staff")).data, 201)
 
     @extend_schema(
-        summary="The members. Staff also get their details, and can list applicants and guests",
+        summary="The members, for members and staff. Staff also get their details, and can list applicants and guests",
         parameters=[serializers.MemberFilter],
         responses=serializers.PrivateMemberSerializer(many=True),
     )
     @action(detail=True)
     def members(self, request: Request, pk: str) -> Response:
         club, wanted = self.get_object(), serializers.MemberFilter(data=request.query_params)
+        check_insider(club, request.user)
         wanted.is_valid(raise_exception=True)
         if wanted.validated_data["status"] != Member.Status.MEMBER:
             check_staff(club, request.user)
@@ -183,9 +185,12 @@ class Members(ClubResource[Member]):
     serializer_class = serializers.PrivateMemberSerializer
     subject = "member"
 
-    @extend_schema(summary="One member. Only staff get their details")
+    @extend_schema(summary="One member. Only staff get their details, and only the club their `status`")
     def retrieve(self, request: Request, pk: str) -> Response:
-        return self.answer(self.get_object())
+        member = privacy.member_shown(self.get_object(), request.user)
+        if privacy.sees_membership(member, request.user):
+            return self.answer(member)
+        return Response(serializers.MemberSerializer(member).data | {"status": None})
 
     @extend_schema(summary="Change a member's name or details", request=_body(subject, "edit"))
     def partial_update(self, request: Request, pk: str) -> Response:

@@ -1,4 +1,4 @@
-"""What the clubs API sends. Only `PrivateMemberSerializer` holds anything that is not public."""
+"""What the clubs API sends. Only `PrivateMemberSerializer` holds what is for the staff alone."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -30,6 +30,7 @@ class StaffSerializer(serializers.ModelSerializer[Staff]):
 
 class MemberSerializer(serializers.ModelSerializer[Member]):
     username = serializers.CharField(source="user.username", allow_null=True, read_only=True)
+    status = serializers.ChoiceField(Member.Status.choices, allow_null=True, read_only=True)
     rating = serializers.SerializerMethodField()
     rung = serializers.SerializerMethodField(help_text="Null if they are unranked.")
 

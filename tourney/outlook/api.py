@@ -9,6 +9,7 @@ from barpoint.core.admission import Work
 from barpoint.core.errors import Conflict
 from barpoint.core.timekeeping import now
 
+from .. import privacy
 from ..models import Event
 from . import services
 
@@ -53,7 +54,7 @@ class OutlookSerializer(serializers.Serializer[object]):
 class EventOutlook(APIView):
     @extend_schema(summary="Each player's chance, and the time that is left", responses=OutlookSerializer)
     def get(self, request: Request, id: int) -> Response:
-        event = get_object_or_404(Event, pk=id)
+        event = privacy.field_of(get_object_or_404(Event, pk=id), request.user)
         outlook = services.current(event)
         forecast = outlook.forecast
         if forecast is None or outlook.made_at is None:

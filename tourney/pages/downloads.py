@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -12,43 +13,44 @@ from barpoint.core.limits import Rate
 from games.services.records import File
 from games.views import download
 
-from .. import exports
+from .. import exports, privacy
 from ..api import serializers
+from ..api.events import entrants_for
 from ..models import Event
 
 ZIPS = Rate("zips of match records", 30, 60)
 CSV = "text/csv; charset=utf-8"
 
 
-def _file(pk: int, suffix: str, content_type: str, write: Callable[[Event], bytes]) -> HttpResponse:
-    event = get_object_or_404(Event, pk=pk)
+def _file(request: HttpRequest, pk: int, suffix: str, content_type: str, write: Callable[[Event], bytes]) -> HttpResponse:
+    event = privacy.field_of(get_object_or_404(Event, pk=pk), request.user)
     return download(File(f"{slugify(event.name) or 'event'}-{suffix}", write(event), content_type))
 
 
 @export
 def standings_csv(request: HttpRequest, pk: int) -> HttpResponse:
-    return _file(pk, "standings.csv", CSV, exports.standings_csv)
+    return _file(request, pk, "standings.csv", CSV, exports.standings_csv)
 
 
 @export
 def pairings_csv(request: HttpRequest, pk: int) -> HttpResponse:
-    return _file(pk, "pairings.csv", CSV, exports.pairings_csv)
+    return _file(request, pk, "pairings.csv", CSV, exports.pairings_csv)
 
 
 @export
 def records_zip(request: HttpRequest, pk: int) -> HttpResponse:
     ZIPS.spend(request.META.get("REMOTE_ADDR"))
-    return _file(pk, "records.zip", "application/zip", exports.records_zip)
+    return _file(request, pk, "records.zip", "application/zip", exports.records_zip)
 
 
 @export
 def export_json(request: HttpRequest, pk: int) -> HttpResponse:
-    return _file(pk, "export.json", "application/json", _everything)
+    return _file(request, pk, "export.json", "application/json", partial(_everything, request.user))
 
 
-def _everything(event: Event) -> bytes:
-    entrants = exports.entrants_in_order(event)
-    rulings = event.rulings.filter(routine=False).select_related("by").order_by("pk")
+def _everything(user: object, event: Event) -> bytes:
+    entrants = entrants_for(event, user)
+    rulings = privacy.log_shown(event, user).filter(routine=False).select_related("by").order_by("pk")
     everything = {
         "event": serializers.EventSerializer(event).data,
         "stages": [

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 
 from barpoint.core.models import User
 
+from .. import privacy
 from ..models import Entrant, Event
 from . import own_events as own
 from .desk import Desk
@@ -27,20 +28,39 @@ def for_listing(events: QuerySet[Event]) -> QuerySet[Event]:
     )
 
 
-def _render_event(name: str, kind: Callable[[Event], Overview], event_id: int) -> str:
+def _render_event(
+    name: str, kind: Callable[[Event], Overview], event_id: int, *, for_insiders: bool = False
+) -> str:
     event = Event.objects.get(pk=event_id)
+    log = event.rulings.all() if for_insiders else privacy.public_log(event)
     context = {
         "event": event,
         "overview": kind(event),
         "announcements": event.announcements.order_by("-pk")[:SHOWN_ANNOUNCEMENTS],
-        "rulings": event.rulings.filter(routine=False).select_related("by").order_by("-pk")[:SHOWN_RULINGS],
+        "rulings": log.filter(routine=False).select_related("by").order_by("-pk")[:SHOWN_RULINGS],
     }
+    if privacy.withholds_entries(event) and not for_insiders:
+        return render_to_string("tourney/live/withheld.html", context | {"in_full": name == "event"})
     return render_to_string(f"tourney/live/{name}.html", context)
 
 
 event = partial(_render_event, "event", Overview)
 projector = partial(_render_event, "projector", partial(Overview, window=WALL))
-desk = partial(_render_event, "desk", Desk)
+desk = partial(_render_event, "desk", Desk, for_insiders=True)
+
+
+def name_for(name: str, event: Event, *, sees_the_field: bool) -> str:
+    """While a closed event withholds its entries, its insiders share a rendering of their own."""
+    return f"insiders-{name}" if sees_the_field and privacy.withholds_entries(event) else name
+
+
+def is_insider(user: User | None, event_id: int) -> bool:
+    found = Event.objects.filter(pk=event_id).first()
+    return found is not None and privacy.is_event_insider(found, user)
+
+
+def is_insiders_key(key: str, event_id: int) -> bool:
+    return Entrant.objects.filter(event=event_id, key=key, user=None).exists()
 
 
 def own_events(user_id: int) -> str:

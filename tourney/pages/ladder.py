@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404, render
 
 from barpoint.core.models import User
 
-from ..balances import with_balances
 from ..formats.prizes import STARTING_RATING
 from ..history import History
 from ..ladder_tables import ladder_rows, with_figures
@@ -27,10 +26,10 @@ def ladder(request: HttpRequest) -> HttpResponse:
 
 def player(request: HttpRequest, username: str) -> HttpResponse:
     player = get_object_or_404(with_figures(User.objects.named(username)))
-    history = History(player, 1, RECENT)
-    statement = history.statement.select_related("event", "pairing", "club")
+    history = History(player, 1, RECENT, request.user)
+    statement = history.statement.select_related("pairing", "club")
     page = Paginator(statement, RECENT).get_page(request.GET.get("page"))
-    page.object_list = with_balances(list(page))
+    page.object_list = history.as_shown(page)
     context = {"player": player, "history": history, "chart": _chart(player), "page": page}
     return render(request, "tourney/player.html", context)
 

@@ -9,9 +9,11 @@ from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
 
+from .. import privacy
 from ..director_actions import offers
 from ..models import Entrant, Event, Pairing
 from ..services import eligibility, entries, reports
+from . import fragments
 from .addresses import full_address, qr_code
 from .cards import lone_card
 from .entry_view import path_of
@@ -58,9 +60,14 @@ def private_page(request: HttpRequest, key: str) -> HttpResponse:
 
 def _event_page(request: HttpRequest, template: str, event: Event, entrant: Entrant | None) -> HttpResponse:
     is_director = event.is_directed_by(request.user)
+    sees_the_field = privacy.sees_the_field(event, request.user)
+    fragment = fragments.name_for("event", event, sees_the_field=sees_the_field or entrant is not None)
     context = {
         "event": event,
         "entrant": entrant,
+        "sees_the_field": sees_the_field,
+        "fragment": fragment,
+        "secret": entrant.key if entrant and entrant.has_private_link and fragment != "event" else "",
         "is_director": is_director,
         "why_not_to_join": "" if entrant else _why_not_to_join(request, event),
         # Whoever has just joined must see it. Everyone else shares the rendering that is already made.
@@ -84,11 +91,8 @@ def _why_not_to_join(request: HttpRequest, event: Event) -> str:
 def log(request: HttpRequest, pk: int) -> HttpResponse:
     event = get_object_or_404(Event, pk=pk)
     everything = "all" in request.GET
-    rulings = (
-        (event.rulings.all() if everything else event.rulings.filter(routine=False))
-        .select_related("by")
-        .order_by("-pk")
-    )
+    shown = privacy.log_shown(event, request.user)
+    rulings = (shown if everything else shown.filter(routine=False)).select_related("by").order_by("-pk")
     page = Paginator(rulings, RULINGS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "event": event,
@@ -117,6 +121,7 @@ def pairing(request: HttpRequest, pk: int) -> HttpResponse:
 
 def entrant(request: HttpRequest, pk: int) -> HttpResponse:
     entrant = get_object_or_404(Entrant.objects.select_related("event", "user"), pk=pk)
+    privacy.refuse_unless(privacy.sees_entrant(entrant, request.user))
     context = {"event": entrant.event, "entrant": entrant, "path": path_of(entrant)}
     if entrant.event.is_directed_by(request.user) and entrant.status != Entrant.Status.STAND_IN:
         qr = qr_code(request, entrant.private_url) if entrant.has_private_link else ""

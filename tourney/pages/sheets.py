@@ -9,7 +9,9 @@ from django.shortcuts import get_object_or_404, render
 
 from barpoint.core.admission import export
 
+from .. import privacy
 from ..models import Entrant, Event, Pairing
+from . import fragments
 from .addresses import full_address, qr_code
 from .cards import lone_card, pairings_to_show
 from .match_numbers import numbered
@@ -25,16 +27,21 @@ LISTS = {
 }
 
 
+def _field(request: HttpRequest, pk: int) -> Event:
+    return privacy.field_of(get_object_or_404(Event, pk=pk), request.user)
+
+
 def projector(request: HttpRequest, pk: int) -> HttpResponse:
     event = get_object_or_404(Event, pk=pk)
     path = event.get_absolute_url()
     context = {"event": event, "address": full_address(request, path), "qr": qr_code(request, path)}
-    return render(request, "tourney/projector.html", context)
+    shown = fragments.name_for("projector", event, sees_the_field=privacy.sees_the_field(event, request.user))
+    return render(request, "tourney/projector.html", context | {"fragment": shown})
 
 
 @export
 def printable(request: HttpRequest, pk: int) -> HttpResponse:
-    event = get_object_or_404(Event, pk=pk)
+    event = _field(request, pk)
     overview = Overview(event, PAPER)
     sheets = ["bracket"] * overview.has_trees + ["pairings", "standings"] if event.started_at else ["entries"]
     sheet = request.GET["sheet"] if request.GET.get("sheet") in sheets else sheets[0]
@@ -53,7 +60,8 @@ def printable(request: HttpRequest, pk: int) -> HttpResponse:
 
 def browse(request: HttpRequest, pk: int) -> HttpResponse:
     """One page of one list: of a stage, or without one of the whole event."""
-    event, name = get_object_or_404(Event, pk=pk), request.GET.get("list", "entries")
+    event, name = _field(request, pk), request.GET.get("list", "entries")
+    privacy.refuse_unless(name != "entries" or privacy.sees_every_entry(event, request.user))
     overview = Overview(event, replace(SCREEN, page=request.GET.get("page", "1")))
     views = {str(view.stage.pk): view for view in overview.stages}
     stage = request.GET.get("stage", "")
@@ -66,8 +74,9 @@ def browse(request: HttpRequest, pk: int) -> HttpResponse:
 
 def find(request: HttpRequest, pk: int) -> HttpResponse:
     """Players by name, and matches by their number or their table's."""
-    event, words = get_object_or_404(Event, pk=pk), request.GET.get("q", "")[:100].strip()
-    entrants = event.entrants.filter(name__icontains=words).exclude(status=Entrant.Status.STAND_IN)
+    event, words = _field(request, pk), request.GET.get("q", "")[:100].strip()
+    shown = privacy.entrants_shown(event, request.user)
+    entrants = shown.filter(name__icontains=words).exclude(status=Entrant.Status.STAND_IN)
     page: Page[Entrant] = replace(SCREEN, page=request.GET.get("page")).of(entrants.order_by("name"), MATCHES)
     ids = [entrant.pk for entrant in page]
     wanted = Q(first__in=ids) | Q(second__in=ids)

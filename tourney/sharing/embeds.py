@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from barpoint.core.middleware import allow_framing
 
+from .. import privacy
 from ..formats import Layout
 from ..models import Event
 from ..pages.addresses import full_address, is_local_only
@@ -26,7 +27,8 @@ FRAME = '<iframe src="{}" title="{}" width="100%" height="600" style="border: 0"
 
 def _of_event(name: str, event_id: int) -> str:
     event = Event.objects.get(pk=event_id)
-    return render_to_string(f"sharing/{name}.html", {"event": event, "overview": Overview(event)})
+    template = "tourney/live/withheld.html" if privacy.withholds_entries(event) else f"sharing/{name}.html"
+    return render_to_string(template, {"event": event, "overview": Overview(event)})
 
 
 bracket, standings = partial(_of_event, "bracket"), partial(_of_event, "standings")

@@ -10,9 +10,12 @@ from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import NotFound, Refusal
 from barpoint.core.models import User
 
+from ... import privacy
 from ...clubs.models import Club, Member
 from ...director_actions.forms import InputForm
+from ...pages.roster import must_be_read_first, was_previewed
 from ..actions import ACTIONS, Subject, club_of
+from . import members
 
 #: Where these lead once they are done. The rest lead to their subject's page.
 AFTERWARDS = {
@@ -37,6 +40,8 @@ def _act(request: HttpRequest, subject: Subject, key: str) -> HttpResponse:
     if (action := ACTIONS[str(subject._meta.model_name)].get(key)) is None:
         raise NotFound("A club has no such action.")
     action.check(subject, user := current_user(request))
+    if must_be_read_first(request, action.inputs):
+        return members.roster(request, club_of(subject).slug)
     posted = (request.POST,) if request.method == "POST" else ()
     form, status = (
         InputForm(*posted, inputs=action.inputs, subject=subject),
@@ -48,6 +53,8 @@ def _act(request: HttpRequest, subject: Subject, key: str) -> HttpResponse:
                 action.foresee(subject, user, form.arguments).confirm(request.POST.get("confirmation"))
             returned = action.perform(subject, user, form.arguments)
         except Refusal as refusal:
+            if was_previewed(request):
+                return members.roster(request, club_of(subject).slug, refusal.message)
             form.add_error(None, refusal.message)
             status = refusal.status
         else:
@@ -64,5 +71,6 @@ def _afterwards(subject: Subject, key: str, user: User, returned: object) -> str
     if key in AFTERWARDS and (AFTERWARDS[key] != "clubs:settings" or club.is_owned_by(user)):
         return reverse(AFTERWARDS[key], args=[club.slug])
     if isinstance(subject, Member) and isinstance(returned, Member):
-        return returned.get_absolute_url()  # After a merge it is the other one.
+        # After a merge it is the other one. Whoever has made themselves anonymous is an outsider.
+        return (returned if privacy.sees_member(returned, user) else club).get_absolute_url()
     return subject.get_absolute_url()

@@ -5,10 +5,12 @@ from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from barpoint.core.configuration.current import current_site
 from barpoint.core.models import User
 
 from ... import agenda
 from ...clubs import extensions
+from ...clubs.access import is_insider
 from ...clubs.models import Club, Member
 from ...models import Entrant, Event
 
@@ -22,11 +24,13 @@ def clubs(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "page": Paginator(found, CLUBS_A_PAGE).get_page(request.GET.get("page")),
         "q": words,
+        "may_found": True,
     }
     if isinstance(user := request.user, User):
         is_own = Q(pk__in=user.club_roles.values("club")) | Q(
             pk__in=user.memberships.current().values("club")
         )
+        context["may_found"] = current_site().may_found_clubs(user)
         context["own"] = Club.objects.filter(is_own).order_by("name")[:CLUBS_A_PAGE]
     return render(request, "clubs/clubs.html", context)
 
@@ -50,6 +54,7 @@ def _page(request: HttpRequest, club: Club) -> HttpResponse:
     context = {
         "club": club,
         "is_staff": is_staff,
+        "is_insider": is_staff or is_insider(club, user),
         "is_owner": is_staff and club.is_owned_by(user),
         "own": club.members.filter(user=user).first() if isinstance(user, User) else None,
         "size": club.members.current().count(),

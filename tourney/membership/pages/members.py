@@ -11,9 +11,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from barpoint.core.accounts.services import current_user
+from barpoint.core.errors import Refusal
 
+from ... import privacy
 from ...clubs import extensions
-from ...clubs.access import check_staff
+from ...clubs.access import check_insider, check_staff, is_insider
 from ...clubs.members import DETAILS
 from ...clubs.models import Club, Member, Sanction
 from ...history import MemberHistory
@@ -33,6 +35,7 @@ def _staffed(request: HttpRequest, slug: str) -> Club:
 
 def member_list(request: HttpRequest, slug: str) -> HttpResponse:
     club, words = get_object_or_404(Club, slug=slug), request.GET.get("q", "")[:100]
+    check_insider(club, request.user)
     is_staff, known = club.is_run_by(request.user), club.members.unmerged().select_related("user")
     shows_guests = is_staff and "guests" in request.GET
     listed = known.filter(status=Member.Status.GUEST if shows_guests else Member.Status.MEMBER)
@@ -54,16 +57,18 @@ def member_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @login_required
-def roster(request: HttpRequest, slug: str) -> HttpResponse:
+def roster(request: HttpRequest, slug: str, refusal: str = "") -> HttpResponse:
     club = _staffed(request, slug)
     listed = club.members.current().values_list("name", flat=True)
     context = {
         "club": club,
         "back_url": reverse("clubs:members", args=[slug]),
+        "refusal": refusal,
+        "read_url": reverse("clubs:roster", args=[slug]),
         "add_url": reverse("clubs:club-action", args=[slug, "roster"]),
         **preview_context(request, listed=listed, details=DETAILS),
     }
-    return render(request, "clubs/roster.html", context)
+    return render(request, "clubs/roster.html", context, status=Refusal.status if refusal else 200)
 
 
 @login_required
@@ -76,6 +81,7 @@ def discipline_history(request: HttpRequest, slug: str) -> HttpResponse:
 
 def member(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Member.objects.select_related("club", "user", "merged_into"), pk=pk)
+    privacy.member_shown(found, request.user)
     is_staff = found.club.is_run_by(request.user)
     history = MemberHistory(found, 1, RECENT)
     page = Paginator(history.all_entries, RECENT).get_page(request.GET.get("page"))
@@ -83,6 +89,8 @@ def member(request: HttpRequest, pk: int) -> HttpResponse:
         "club": found.club,
         "member": found,
         "is_staff": is_staff,
+        "is_insider": is_insider(found.club, request.user),
+        "sees_membership": privacy.sees_membership(found, request.user),
         "ranking": extensions.results.rankings(found.club).get(pk, extensions.Ranking()),
         "history": history,
         "page": page,
