@@ -26,7 +26,7 @@ def test_a_club_from_its_founding_to_a_ban(cast, post, api):
     post(f"{at}members/", 409, name="ONE")
     file = SimpleUploadedFile("list.csv", b"name,email\nThree,three@example.org\n")
     assert api(helper).post(f"/api/v1/{at}roster/", {"file": file}, format="multipart").status_code == 201
-    listed = api().get(f"/api/v1/{at}members/").json()
+    listed = api(player).get(f"/api/v1/{at}members/").json()
     assert [(m["name"], m["rating"], m["rung"]) for m in listed] == [
         (n, 1500, None) for n in ("One", "Two", "Three")
     ]

@@ -16,12 +16,14 @@ from tourney.services import running, setup
 
 OWNERS = {"owner", "admin"}
 STAFF = OWNERS | {"director"}
-ACCOUNTS = STAFF | {"member", "other member", "event director", "other owner"}
+INSIDERS = STAFF | {"member", "other member"}
+ACCOUNTS = INSIDERS | {"event director", "other owner"}
 EVERYBODY = ACCOUNTS | {"nobody"}
 #: Whoever may use these. Every other route is for the staff alone.
 API = {
     **dict.fromkeys(["get clubs/", "get clubs/{id}/", "get clubs/{id}/staff/"], EVERYBODY),
-    **dict.fromkeys(["get clubs/{id}/members/", "get members/{id}/"], EVERYBODY),
+    "get members/{id}/": EVERYBODY,  # This one has played.
+    "get clubs/{id}/members/": INSIDERS,
     **dict.fromkeys(["post clubs/", "post clubs/{id}/join/", "post members/claim/"], ACCOUNTS),
     **dict.fromkeys(["patch clubs/{id}/", "post clubs/{id}/staff/", "post clubs/{id}/remove-staff/"], OWNERS),
     **dict.fromkeys(["post members/{id}/leave/", "post members/{id}/anonymise/"], STAFF | {"member"}),
@@ -29,7 +31,8 @@ API = {
     "post clubs/{id}/standing/": {"admin"},
 }
 PAGES = {
-    **dict.fromkeys(["clubs", "club", "members", "member", "claim"], EVERYBODY),
+    **dict.fromkeys(["clubs", "club", "member", "claim"], EVERYBODY),
+    "members": INSIDERS,
     **dict.fromkeys(["found", "club join"], ACCOUNTS),
     **dict.fromkeys(["settings", "club add-staff", "club remove-staff"], OWNERS),
     **dict.fromkeys(["member leave", "member anonymise"], STAFF | {"member"}),
@@ -138,7 +141,8 @@ def test_each_page_is_open_to_exactly_those_who_may_use_it(cast, member, browser
         } == allowed, name
         for role in EVERYBODY - allowed:
             answer = browsers[role].post(address)
-            assert answer.url.startswith("/login/") if role == "nobody" else answer.status_code == 403, name
+            logs_in = role == "nobody" and name != "members"
+            assert answer.url.startswith("/login/") if logs_in else answer.status_code == 403, name
 
 
 def test_another_clubs_staff_can_do_nothing_at_the_desk(night, browsers):
@@ -153,6 +157,7 @@ def test_details_and_private_links_reach_the_staff_alone(cast, member, night, br
     addresses = [
         address for name, address in pages(cast, member) if PAGES.get(name) == EVERYBODY and name != "claim"
     ]
+    addresses += ["/clubs/riverside/members/"]
     addresses += [unclaimed.get_absolute_url(), f"/api/v1/clubs/{cast.club.pk}/members/", "/players/A/"]
     addresses += [
         f"/events/{night.id}/{part}" for part in ("", "desk/", "log/?all", "export.json", "standings.csv")
@@ -162,7 +167,7 @@ def test_details_and_private_links_reach_the_staff_alone(cast, member, night, br
         shown = "".join(browsers[role].get(address).text for address in addresses)
         expected = {"director": {*PRIVATE, unclaimed.key}, "member": {PRIVATE[2]}}.get(role, set())
         assert {word for word in (*PRIVATE, unclaimed.key) if word in shown} == expected, role
-    assert "Nobody here has that name" in browsers["nobody"].get(addresses[-1]).text
+    assert "Nobody here has that name" in browsers["member"].get(addresses[-1]).text
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ from ..models.log import MAX_MESSAGE_LENGTH
 
 REPORT = (inputs.Result(both_may_lose=False),)
 MESSAGE = (inputs.text("message", MAX_MESSAGE_LENGTH, required=False),)
-CORRECTION = (inputs.Result(), FORFEIT, REDRAW, inputs.reason(False))
+CORRECTION = (inputs.Correction(), FORFEIT, REDRAW, inputs.reason(False))
 
 Report = body_of("Report", REPORT)
 Message = body_of("Message", MESSAGE)

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import partial
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -10,6 +11,7 @@ from rest_framework.response import Response
 from barpoint.core.errors import Refusal
 
 from .. import privacy
+from ..director_actions.roster_input import encoding_in
 from ..exports import entrants_in_order, pairings_in_order, standings_rows
 from ..models import Entrant, Event, Stage
 from ..services import entries, setup
@@ -95,14 +97,18 @@ class Events(Resource[Event]):
         kind,
         "roster",
         "Enter every name of a CSV or xlsx file, or none",
-        {201: serializers.PrivateEntrantSerializer(many=True)},
+        {201: serializers.ImportedEntrantSerializer(many=True)},
     )
     @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
     def roster(self, request: Request, pk: str) -> Response:
-        return self.perform(
-            "roster",
-            lambda entered: Response(serializers.PrivateEntrantSerializer(entered, many=True).data, 201),
-        )
+        def answer(entered: Sequence[Entrant]) -> Response:
+            read = {"encoding": encoding_in(request)}
+            return Response(serializers.ImportedEntrantSerializer(entered, many=True, context=read).data, 201)
+
+        response = self.perform("roster", answer)
+        if response.status_code == 200:  # A preview, or the repeat of a confirmed one.
+            response.data["encoding"] = encoding_in(request)
+        return response
 
     @extend_schema(summary="Who is invited", responses=serializers.InvitationSerializer(many=True))
     @action(detail=True)

@@ -131,6 +131,20 @@ class PrivateEntrantSerializer(EntrantSerializer):
         return entrant.private_url if entrant.has_private_link else None
 
 
+class WithEncoding(serializers.Serializer[Any]):
+    """Of whatever was read from a file. The context holds the `encoding`."""
+
+    encoding = serializers.SerializerMethodField(help_text="As guessed or given. Null for a workbook.")
+
+    def get_encoding(self, row: object) -> str | None:
+        return self.context["encoding"]  # type: ignore[no-any-return]
+
+
+class ImportedEntrantSerializer(WithEncoding, PrivateEntrantSerializer):  # type: ignore[misc]
+    class Meta(PrivateEntrantSerializer.Meta):
+        fields = [*PrivateEntrantSerializer.Meta.fields, "encoding"]
+
+
 class InvitationSerializer(serializers.ModelSerializer[Invitation]):
     name = serializers.CharField(source="__str__")
 

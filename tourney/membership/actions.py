@@ -55,6 +55,8 @@ class Action:
     offered: Callable[[Any], object] = lambda subject: False
     #: The API has it under another method or path, which is routed by hand.
     has_own_route: bool = False
+    #: Its form opens on the subject's own values, and passes on only those that were changed.
+    edits: bool = False
     #: Takes what the service takes, and says what it would do. With this, the API has a preview.
     effects: Callable[..., Effects] | None = None
     #: It cannot be undone, so it is done only with the confirmation of its effects.
@@ -161,6 +163,7 @@ CLUB_ACTIONS = {
             ),
         ),
         "It stays at the top of the club's page until it is changed or cleared.",
+        edits=True,
     ),
     "ban": Action(
         "Ban an account",
@@ -192,6 +195,7 @@ CLUB_ACTIONS = {
             inputs.flag("is_home", "The site opens on this club", lambda club: club.is_home),
         ),
         who=SITE_ADMINS,
+        edits=True,
     ),
 }
 
@@ -212,6 +216,7 @@ MEMBER_ACTIONS = {
         ),
         offered=_is_live,
         has_own_route=True,
+        edits=True,
     ),
     "link": Action(
         "Give them their account",

@@ -19,6 +19,7 @@ from ..clubs import services
 from ..clubs.access import check_insider, check_owner, check_staff
 from ..clubs.models import Club, Member, Sanction
 from ..director_actions.forms import Body, arguments_in, body_of
+from ..director_actions.roster_input import encoding_in
 from . import discipline, identity, serializers
 from .actions import ACTIONS, DISCIPLINE, Action
 
@@ -163,10 +164,11 @@ class Clubs(ClubResource[Club]):
     def add_member(self, request: Request, pk: str) -> Response:
         return self.answer(self.carry_out("add-member"), 201)
 
-    @_documented(subject, "roster", {201: serializers.PrivateMemberSerializer(many=True)})
+    @_documented(subject, "roster", {201: serializers.ImportedMemberSerializer(many=True)})
     @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
     def roster(self, request: Request, pk: str) -> Response:
-        return Response(serializers.PrivateMemberSerializer(self.carry_out("roster"), many=True).data, 201)
+        added, read = self.carry_out("roster"), {"encoding": encoding_in(request)}
+        return Response(serializers.ImportedMemberSerializer(added, many=True, context=read).data, 201)
 
     @extend_schema(summary="The bans that are in force", responses=serializers.SanctionSerializer(many=True))
     @action(detail=True, permission_classes=[IsAuthenticated])

@@ -5,6 +5,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from ..api.serializers import WithEncoding
 from ..clubs import extensions
 from ..clubs.models import Club, Member, Sanction, Staff
 from ..clubs.services import SETTINGS
@@ -69,6 +70,11 @@ class PrivateMemberSerializer(MemberSerializer):
 
     def get_private_url(self, member: Member) -> str | None:
         return member.private_url if member.can_be_claimed else None
+
+
+class ImportedMemberSerializer(WithEncoding, PrivateMemberSerializer):  # type: ignore[misc]
+    class Meta(PrivateMemberSerializer.Meta):
+        fields = [*PrivateMemberSerializer.Meta.fields, "encoding"]
 
 
 class SanctionSerializer(serializers.ModelSerializer[Sanction]):

@@ -44,7 +44,7 @@ def _act(request: HttpRequest, subject: Subject, key: str) -> HttpResponse:
         return members.roster(request, club_of(subject).slug)
     posted = (request.POST,) if request.method == "POST" else ()
     form, status = (
-        InputForm(*posted, inputs=action.inputs, subject=subject),
+        InputForm(*posted, inputs=action.inputs, subject=subject, edits=action.edits),
         Refusal.status if posted else 200,
     )
     if form.is_valid():
