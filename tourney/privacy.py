@@ -85,7 +85,9 @@ def sees_membership(member: Member, user: object) -> bool:
 
 def sees_member(member: Member, user: object) -> bool:
     """Outside the club, somebody is known only by having played."""
-    return sees_membership(member, user) or _drawn(member.entries.all()).exists() or member.appearances.exists()
+    return (
+        sees_membership(member, user) or _drawn(member.entries.all()).exists() or member.appearances.exists()
+    )
 
 
 def member_shown(member: Member, user: object) -> Member:

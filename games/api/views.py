@@ -24,8 +24,8 @@ from . import serializers as shapes
 LISTED = 200
 
 
-def _valid(shape: type[Serializer[Any]], request: Request) -> dict[str, Any]:
-    given = shape(data=request.data)
+def _valid(shape: type[Serializer[Any]], data: Any) -> dict[str, Any]:
+    given = shape(data=data)
     given.is_valid(raise_exception=True)
     return dict(given.validated_data)
 
@@ -45,9 +45,7 @@ class Matches(APIView):
     )
     def get(self, request: Request) -> Response:
         """The newest 200 tables that have an open seat or are in play."""
-        wanted = shapes.MatchFilter(data=request.query_params)
-        wanted.is_valid(raise_exception=True)
-        if wanted.validated_data.get("mine"):
+        if _valid(shapes.MatchFilter, request.query_params).get("mine"):
             matches = still_seated(current_user(request).pk)
         else:
             matches = Match.objects.filter(Q(status=Match.Status.PLAYING) | Q(status="open", invite=""))
@@ -56,7 +54,9 @@ class Matches(APIView):
     @extend_schema(request=shapes.NewTableSerializer, responses={201: shapes.NewMatchSerializer})
     def post(self, request: Request) -> Response:
         """Open a table. It starts once every person at it has sent `ready`."""
-        match = tables.open_table(host=current_user(request), **_valid(shapes.NewTableSerializer, request))
+        match = tables.open_table(
+            host=current_user(request), **_valid(shapes.NewTableSerializer, request.data)
+        )
         return Response(shapes.NewMatchSerializer(match).data, status=201)
 
 
@@ -72,7 +72,7 @@ class Join(APIView):
     @extend_schema(request=shapes.JoinSerializer, responses=shapes.MatchSerializer)
     def post(self, request: Request, match_id: int) -> Response:
         """Take the open seat."""
-        given = _valid(shapes.JoinSerializer, request)
+        given = _valid(shapes.JoinSerializer, request.data)
         match = tables.take_seat(match_id=match_id, user=current_user(request), **given)
         return Response(shapes.MatchSerializer(match).data)
 
@@ -106,18 +106,24 @@ class Plays(APIView):
 
 
 class Chat(APIView):
-    @extend_schema(responses=shapes.RemarkSerializer(many=True))
+    @extend_schema(parameters=[shapes.JoinSerializer], responses=shapes.RemarkSerializer(many=True))
     def get(self, request: Request, match_id: int) -> Response:
         """The last 100 remarks that the caller may see."""
-        remarks = chat.history(match=get_match(match_id), user=request.user)
+        invite = _valid(shapes.JoinSerializer, request.query_params)
+        remarks = chat.history(match=get_match(match_id), user=request.user, **invite)
         return Response(shapes.RemarkSerializer(remarks, many=True).data)
 
-    @extend_schema(request=shapes.SaySerializer, responses={201: shapes.RemarkSerializer})
+    @extend_schema(
+        parameters=[shapes.JoinSerializer],
+        request=shapes.SaySerializer,
+        responses={201: shapes.RemarkSerializer},
+    )
     def post(self, request: Request, match_id: int) -> Response:
         """Say something at the table."""
-        remark = chat.say(
-            match_id=match_id, user=current_user(request), **_valid(shapes.SaySerializer, request)
+        given = _valid(shapes.SaySerializer, request.data) | _valid(
+            shapes.JoinSerializer, request.query_params
         )
+        remark = chat.say(match_id=match_id, user=current_user(request), **given)
         return Response(shapes.RemarkSerializer(remark).data, status=201)
 
 

@@ -18,6 +18,7 @@ ENTERED, WAITING, STRUCK_OFF, INVITED, AT_HOME = "Zenobia", "Yevgeny", "Xanthe",
 OPPONENT = "Ursula"
 NEVER_DRAWN = {WAITING, STRUCK_OFF, INVITED, AT_HOME}
 EVERYBODY = NEVER_DRAWN | {ENTERED, OPPONENT}
+NOT_OF_AN_EVENT = ("entry", "unseen-notices", "own-events", "calls", "fixtures", "embedded-season")
 QUERIES = ("", "?all", "?q=e", "?list=standings", "?list=entries", "?sheet=entries")
 
 
@@ -80,9 +81,8 @@ def names_told(night, user):
                     content = zipfile.ZipFile(io.BytesIO(content)).read("pairings.csv")
                 shown[address + query] = content.decode(errors="replace")
     for name in live._fragments:
-        if name not in ("entry", "unseen-notices", "own-events", "calls", "fixtures", "embedded-season"):
-            if live.is_open_to(name, night.id, user):
-                shown[name] = live.rendering(name, night.id, fresh=True)
+        if name not in NOT_OF_AN_EVENT and live.is_open_to(name, night.id, user):
+            shown[name] = live.rendering(name, night.id, fresh=True)
     for entrant in ids["entrants"]:
         shown[f"entry {entrant}"] = live.rendering("entry", entrant, fresh=True)
     for where, text in shown.items():
@@ -139,7 +139,11 @@ def test_an_accounts_page_does_not_tell_which_closed_event_it_has_entered(cast, 
 def test_outside_the_club_a_member_is_known_by_their_results_alone(cast, api):
     cast.play("Played", "Other")
     played, at_home, insider = cast.member("Played"), cast.add(AT_HOME), cast.with_account("Insider").user
-    for address in (at_home.get_absolute_url(), f"/api/v1/members/{at_home.pk}/", "/clubs/riverside/members/"):
+    for address in (
+        at_home.get_absolute_url(),
+        f"/api/v1/members/{at_home.pk}/",
+        "/clubs/riverside/members/",
+    ):
         assert [browser_of(user).get(address).status_code for user in (None, insider)] == [403, 200]
     public, inside = (browser_of(user).get(played.get_absolute_url()).text for user in (None, insider))
     assert "Against Other" in public and ">Events</h2>" not in public and ">Events</h2>" in inside
@@ -155,7 +159,9 @@ def test_pages_that_name_people_are_found_only_if_the_club_asks(cast):
     always = ["/", "/rules/", "/clubs/", "/clubs/riverside/"]
 
     def kept_out():
-        return [page for page in pages + never + always if Client().get(page).get("X-Robots-Tag") == "noindex"]
+        return [
+            page for page in pages + never + always if Client().get(page).get("X-Robots-Tag") == "noindex"
+        ]
 
     assert kept_out() == pages + never
     services.change_club(club=cast.club, by=cast.director, findable=True)

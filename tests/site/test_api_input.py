@@ -146,6 +146,18 @@ def test_a_call_without_fields_reads_its_body_too(world, body):
     assert world.names() == ["Named"]
 
 
+def test_the_chat_of_a_kept_table_takes_its_invite(world):
+    table = world.did("post matches/", on(opponent="link"))
+    route, call, invite = (
+        "post matches/{id}/chat/",
+        on(table, by="Friend", text="Hi"),
+        f"?invite={table['invite']}",
+    )
+    assert [world.send(route, call, query).status_code for query in ("", invite)] == [403, 201]
+    read = (world.send("get matches/{id}/chat/", on(table, by=None), query).text for query in ("", invite))
+    assert ['"Hi"' in text for text in read] == [False, True]
+
+
 def test_a_whole_answer_can_be_posted_as_a_copy(world):
     read = world.did("get stages/{id}/", on(world.stage))
     world.did("post events/{id}/stages/", on(world.coming.id, **read | {"name": "Copy"}))
@@ -174,7 +186,9 @@ def test_a_merge_is_previewed_and_refused_if_more_has_happened(world):
     assert (again.status_code, again.json()["code"]) == (409, "effects_changed")
     confirmation = again.json()["preview"]["confirmation"]
     assert world.send(route, call, confirmation=confirmation).json()["name"] == "Regular"
-    assert world.send(route, on(world.member("Other"), into=world.regular.pk), preview=True).status_code == 409
+    assert (
+        world.send(route, on(world.member("Other"), into=world.regular.pk), preview=True).status_code == 409
+    )
 
 
 def test_deleting_a_season_is_previewed_for_its_staff(world):

@@ -80,7 +80,9 @@ class World(Cast):
     invited = cached_property(lambda self: self.open("swiss", entry="invited"))
     night = cached_property(lambda self: self.start("swiss", "ABCD", match_points="3"))
     proposed = cached_property(lambda self: self.start("swiss", "ABCD", pacing="director"))
-    league = cached_property(lambda self: self.start("round-robin", "AB", pacing="arranged", match_points="3"))
+    league = cached_property(
+        lambda self: self.start("round-robin", "AB", pacing="arranged", match_points="3")
+    )
     timed = cached_property(lambda self: self.called("swiss", "AB", variant="anti-gammon", match_points="1"))
     ready = cached_property(lambda self: self.night.ready()[0])
     fixture = cached_property(lambda self: self.league.pairing("A-B"))
@@ -129,7 +131,9 @@ class World(Cast):
         night.play_round()
         return night.stage("Later")
 
-    last_chance = cached_property(lambda self: self.later_stage("single-elimination", "ABCD", takes="sign-up"))
+    last_chance = cached_property(
+        lambda self: self.later_stage("single-elimination", "ABCD", takes="sign-up")
+    )
 
     def qualified(self, *results):
         later = KNOCKOUT | {"takes": "places", "places": "1-2"}
@@ -226,7 +230,9 @@ WRITES = {
     ),
     "post events/{id}/start/": lambda w: on(w.coming.id),
     "post events/{id}/release/": lambda w: on(w.proposed.id),
-    "post events/{id}/swap/": lambda w: on(w.proposed.id, first=w.proposed["A"].pk, second=w.proposed["D"].pk),
+    "post events/{id}/swap/": lambda w: on(
+        w.proposed.id, first=w.proposed["A"].pk, second=w.proposed["D"].pk
+    ),
     "post events/{id}/call-start/": lambda w: on(w.timed.id),
     "post events/{id}/call-stop/": lambda w: w.after("post events/{id}/call-start/"),
     "post events/{id}/pause/": lambda w: on(w.night.id, **WHY),

@@ -101,7 +101,11 @@ def _shown_again(changed: Conflict, preview: Body) -> Response:
 
 
 def preview_or_do(
-    body: dict[str, Any], foresee: Callable[[], Effects], do: Callable[[], Response], *, is_final: bool = False
+    body: dict[str, Any],
+    foresee: Callable[[], Effects],
+    do: Callable[[], Response],
+    *,
+    is_final: bool = False,
 ) -> Response:
     """For a `Confirmable` change to anything but an event. A final one needs its confirmation."""
     if body.get("preview"):

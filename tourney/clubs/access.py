@@ -21,7 +21,9 @@ def check_owner(club: Club, user: object) -> None:
 
 def is_insider(club: Club, user: object) -> bool:
     """On its member list or its staff."""
-    return isinstance(user, User) and (club.members.current().filter(user=user).exists() or club.is_run_by(user))
+    return isinstance(user, User) and (
+        club.members.current().filter(user=user).exists() or club.is_run_by(user)
+    )
 
 
 def check_insider(club: Club, user: object) -> None:

@@ -145,7 +145,7 @@ class Clubs(ClubResource[Club]):
         return Response(serializers.StaffSerializer(self.carry_out("add-staff")).data, 201)
 
     @extend_schema(
-        summary="The members, for members and staff. Staff also get their details, and can list applicants and guests",
+        summary="The members, for the club. Staff also get details, and can list applicants and guests",
         parameters=[serializers.MemberFilter],
         responses=serializers.PrivateMemberSerializer(many=True),
     )

@@ -94,7 +94,6 @@ class BrowserSerializer(ZonedSerializer):
 
     endpoint = serializers.CharField(max_length=MAX_URL_LENGTH)
     keys = BrowserKeysSerializer()
-    expirationTime = serializers.FloatField(read_only=True, allow_null=True)
     expirationTime = serializers.FloatField(read_only=True, help_text="Ignored.")
     name = serializers.CharField(source="label", max_length=60, required=False, allow_blank=True)
 

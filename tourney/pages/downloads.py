@@ -22,7 +22,9 @@ ZIPS = Rate("zips of match records", 30, 60)
 CSV = "text/csv; charset=utf-8"
 
 
-def _file(request: HttpRequest, pk: int, suffix: str, content_type: str, write: Callable[[Event], bytes]) -> HttpResponse:
+def _file(
+    request: HttpRequest, pk: int, suffix: str, content_type: str, write: Callable[[Event], bytes]
+) -> HttpResponse:
     event = privacy.field_of(get_object_or_404(Event, pk=pk), request.user)
     return download(File(f"{slugify(event.name) or 'event'}-{suffix}", write(event), content_type))
 

@@ -4,15 +4,16 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('clubs', '0001_initial'),
+        ("clubs", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='club',
-            name='findable',
-            field=models.BooleanField(default=False, help_text='Search engines may list its pages that name people.'),
+            model_name="club",
+            name="findable",
+            field=models.BooleanField(
+                default=False, help_text="Search engines may list its pages that name people."
+            ),
         ),
     ]
