@@ -1,5 +1,3 @@
-from functools import partial
-
 from django.apps import AppConfig
 from django.db.models.signals import post_save
 
@@ -25,15 +23,8 @@ class TourneyConfig(AppConfig):
         extensions.replay_panels.append(panels.replay)
         live.register("events", home.events)
         live.register("featured", home.featured_match, every=home.BOARD_SECONDS)
-        for name, render in (("event", fragments.event), ("projector", fragments.projector)):
-            live.register(name, render)
-            live.register(
-                f"insiders-{name}",
-                partial(render, for_insiders=True),
-                may_see=fragments.is_insider,
-                opens_to=fragments.is_insiders_key,
-                follows=name,
-            )
+        live.register("event", fragments.event)
+        live.register("projector", fragments.projector)
         live.register("own-events", fragments.own_events, may_see=fragments.is_own)
         live.register("entry", fragments.entry)
         live.register("desk", fragments.desk, may_see=fragments.may_see_desk)

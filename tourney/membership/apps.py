@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.apps import AppConfig
 
 
@@ -5,10 +7,20 @@ class MembershipConfig(AppConfig):
     name = "tourney.membership"
 
     def ready(self) -> None:
+        from barpoint.core import live
         from games import extensions
 
         from .. import signals
+        from ..pages import fragments
         from . import discipline, identity
 
         signals.entry_claimed.connect(identity.entry_claimed)
         extensions.chat_checks.append(discipline.check_table_chat)
+        for name, render in (("event", fragments.event), ("projector", fragments.projector)):
+            live.register(
+                f"insiders-{name}",
+                partial(render, for_insiders=True),
+                may_see=fragments.is_insider,
+                opens_to=fragments.is_insiders_key,
+                follows=name,
+            )
