@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
@@ -15,6 +14,7 @@ from rest_framework.views import exception_handler
 
 from .errors import DiskFull, Refusal, TooLarge, Unavailable
 from .limits import MAX_REQUEST_BYTES
+from .outages import is_outage
 
 POSTGRESQL_DISK_FULL = "53100"
 
@@ -44,7 +44,7 @@ def as_unavailable(error: Exception) -> Unavailable | None:
         or getattr(cause, "sqlstate", None) == POSTGRESQL_DISK_FULL
     ):
         return DiskFull()
-    if isinstance(error, OperationalError | InterfaceError):
+    if is_outage(error):
         return Unavailable()
     return error if isinstance(error, Unavailable) else None
 

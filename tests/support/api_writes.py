@@ -241,6 +241,7 @@ WRITES = {
     "post events/{id}/take-back/": lambda w: on(w.decided.event_id, **WHY),
     "post events/{id}/end/": lambda w: on(w.night.id, **WHY),
     "post events/{id}/cancel/": lambda w: on(w.night.id, **WHY),
+    "post events/{id}/reopen/": lambda w: w.after("post events/{id}/cancel/", **WHY),
     "post events/{id}/lobby/": lambda w: on(w.night.id, text="Hello"),
     "delete events/{id}/lobby/{line}/": lambda w: on(w.night.id, w.did("post events/{id}/lobby/")["line"]),
     "put events/{id}/pots/": lambda w: on(w.coming.id, pots=[{"fee": "5.00", "split": "70/30"}]),

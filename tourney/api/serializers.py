@@ -266,6 +266,11 @@ class StandoffSerializer(serializers.Serializer[Any]):
     would_not = serializers.ListField(child=serializers.CharField())
 
 
+class InStageSerializer(serializers.Serializer[Any]):
+    stage = serializers.IntegerField(source="stage.pk")
+    players = serializers.ListField(child=serializers.CharField())
+
+
 class PreviewSerializer(serializers.Serializer[Any]):
     confirmation = serializers.CharField(help_text="Send it with the same call to carry this out.")
     rulings = serializers.ListField(child=serializers.CharField(), help_text="What the log will say.")
@@ -277,6 +282,11 @@ class PreviewSerializer(serializers.Serializer[Any]):
     bux_reversed = serializers.IntegerField()
     ratings_reversed = serializers.IntegerField()
     draws_that_stand = StandoffSerializer(many=True, source="standoffs")
+    taken_out = InStageSerializer(many=True, help_text="Who is no longer in a stage that they signed up for.")
+    walkovers = InStageSerializer(many=True, help_text="Who wins without playing.")
+    outdated_seedings = InStageSerializer(
+        many=True, help_text="A draw that stands, and the order that its players would now have."
+    )
 
 
 class EffectsSerializer(serializers.Serializer[Any]):

@@ -61,7 +61,7 @@ def _page(request: HttpRequest, club: Club) -> HttpResponse:
         "applicants": is_staff and club.members.unmerged().filter(status=Member.Status.APPLICANT).count(),
         "staff": club.staff.select_related("user").order_by("pk"),
         "running": agenda.in_play(events)[: 2 * LISTED],
-        "coming": [*agenda.coming(events)[:LISTED], *agenda.undated(events).filter(starts_at=None)[:LISTED]],
+        "coming": agenda.next_up(events, LISTED),
         "finished": finished.order_by("-finished_at")[:LISTED],
         "links": [link for source in extensions.club_links for link in source(club)],
         "planning_links": [link for source in extensions.planning_links if is_staff for link in source(club)],
