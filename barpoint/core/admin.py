@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
@@ -5,16 +6,22 @@ from django.http import HttpRequest
 
 from .accounts.services import current_user, password_reset_path
 from .models import User
+from .submissions.changes import ChangesForm
 from .usernames import username_key
 
 admin.site.site_header = admin.site.site_title = "Barpoint admin"
 admin.site.unregister(Group)
 
 
+class UserForm(ChangesForm, forms.ModelForm[User]):
+    pass
+
+
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin[User]):
     """Accounts are suspended, never deleted: matches and ledgers refer to them."""
 
+    form = UserForm
     list_display = ["username", "is_approved_director", "is_active", "is_superuser", "date_joined"]
     list_filter = ["is_approved_director", "is_active", "is_superuser"]
     search_fields = ["username", "email"]
@@ -34,9 +41,10 @@ class UserAdmin(admin.ModelAdmin[User]):
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
 
-    def save_model(self, request: HttpRequest, obj: User, form: object, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: User, form: UserForm, change: bool) -> None:
+        changed = list(form.changes())
         obj.is_staff = obj.is_superuser
-        obj.save()
+        obj.save(update_fields=changed + ["is_staff"] * ("is_superuser" in changed))
 
     @admin.action(description="Approve as directors (their events pay Bux and are rated)")
     def approve(self, request: HttpRequest, users: QuerySet[User]) -> None:

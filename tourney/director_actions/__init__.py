@@ -25,5 +25,7 @@ def offers(subject: Subject) -> list[tuple[str, str]]:
     """Labels and addresses of what a director can do to this, as things stand."""
     actions = ACTIONS[str(subject._meta.model_name)]
     return [
-        (a.label, address_of(subject, key)) for key, a in actions.items() if a.offered and a.offered(subject)
+        (str(a.label), address_of(subject, key))
+        for key, a in actions.items()
+        if a.offered and a.offered(subject)
     ]

@@ -4,6 +4,8 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
+from django.utils.functional import Promise
+
 from barpoint.core.models import User
 
 from ..models import Call, Entrant, Event, Pairing, Stage
@@ -27,11 +29,11 @@ class Preview(Enum):
 
 @dataclass(frozen=True)
 class Action:
-    label: str
+    label: str | Promise
     #: Takes the subject by its model's name, `by` and the inputs. It checks permission, and writes the log.
     service: Callable[..., object]
     inputs: tuple[Input, ...] = ()
-    explanation: str = ""
+    explanation: str | Promise = ""
     #: When its subject's page offers it; without this it has a button of its own.
     offered: Callable[[Any], object] | None = None
     preview: Preview = Preview.IF_IT_UNDOES

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from games.engine import get_variant
@@ -163,8 +164,16 @@ ACTIONS = {
         "Cancel the event",
         adjudication.cancel_event,
         (inputs.reason(),),
-        "There will be no champion and no purse. Results so far stand. This cannot be undone.",
+        _("There will be no champion and no purse. Results so far stand, and it can be reopened."),
         lambda event: event.status in OPEN,
+        Preview.ALWAYS,
+    ),
+    "reopen": Action(
+        _("Reopen the event"),
+        adjudication.reopen_event,
+        (inputs.reason(),),
+        _("It goes on from where it stood when it was cancelled. Fees in Bux are taken again."),
+        lambda event: event.status == Event.Status.CANCELLED,
         Preview.ALWAYS,
     ),
 }

@@ -278,6 +278,3 @@ class TwoPlayers(Input):
         if len(cleaned["players"]) != 2:
             raise forms.ValidationError("Tick exactly two players to swap.")
         return dict(zip(("first", "second"), cleaned["players"], strict=True))
-
-
-from .roster_input import Roster as Roster  # noqa: E402

@@ -87,7 +87,7 @@ ACTIONS = {
     "correct": Action(
         "Correct the result",
         adjudication.correct,
-        (inputs.Result(), FORFEIT, REDRAW, inputs.reason()),
+        (inputs.Correction(), FORFEIT, REDRAW, inputs.reason()),
         "Bux, ratings, places and the champion follow.",
         lambda pairing: pairing.status == Status.FINISHED,
         Preview.ALWAYS,

@@ -83,6 +83,8 @@ class PotsForm:
         """Hand what was posted to the service as `pots`, and say whether it took them."""
         if not all(form.is_valid() for form in self.forms):
             return False
+        if not any(form.changes() for form in self.forms):
+            return True
         try:
             service(pots=[form.terms for form in self.forms if form.cleaned_data["fee"]])
         except Refusal as refusal:

@@ -20,7 +20,7 @@ from ..formats.base import check_field_size
 from ..loading import outline_of
 from ..models import Event, Stage
 from ..places_wording import who_goes_on
-from ..services import previews, setup
+from ..services import copies, previews, setup
 from ..services.editing import check_director, refusing
 from ..services.stage_settings import default_points
 from .addresses import is_local_only, qr_code
@@ -47,7 +47,10 @@ def create(request: HttpRequest) -> HttpResponse:
     form = EventForm(request.POST or None, owner=user, like=original, is_new=True, club=club)
     if form.is_valid():
         try:
-            return redirect("tourney:desk", setup.create_event(by=user, club=club, **form.settings).pk)
+            event = setup.create_event(by=user, club=club, **form.settings)
+            for news in copies.finish_copy(original=original, copy=event) if original else ():
+                messages.info(request, news)
+            return redirect("tourney:desk", event.pk)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
     earlier = club.events.all() if club else Event.objects.filter(Event.directed_by(user.pk))

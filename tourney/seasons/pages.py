@@ -17,6 +17,7 @@ from barpoint.core.timekeeping import now
 from games.services.records import File
 from games.views import download
 
+from .. import privacy
 from ..clubs.access import check_staff
 from ..clubs.models import Club, Member
 from ..pages.downloads import CSV
@@ -123,7 +124,7 @@ def season(request: HttpRequest, pk: int) -> HttpResponse:
 def member(request: HttpRequest, pk: int, member: int) -> HttpResponse:
     season = _season(pk)
     table = tables.Table(season)
-    own = get_object_or_404(Member, club=season.club, pk=member)
+    own = privacy.member_shown(get_object_or_404(Member, club=season.club, pk=member), request.user)
     total = season.totals.filter(member=own).first()
     scores = season.scores.filter(member=own).select_related("event").order_by("-started_at", "-event_id")
     context = {

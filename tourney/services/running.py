@@ -149,7 +149,7 @@ def call_start(*, event: Event, by: User, pairing: Pairing | None = None) -> Non
         ]
         if not held:
             raise Conflict("No table is ready and waiting for START.")
-        log.record(event, by, "call-start", tables=len(held))
+        log.record(event, by, "call-start", tables=len(held), pairings=[p.pk for p in held])
         tables.start(event, held)
 
 

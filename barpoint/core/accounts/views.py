@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import PasswordResetForm
+from django.contrib.auth.forms import PasswordChangeForm, PasswordResetForm, SetPasswordForm
 from django.core import mail
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -99,7 +99,7 @@ def claim_admin(request: HttpRequest, code: str) -> HttpResponse:
     if user and request.method == "POST":
         services.claim_admin(user=user, code=code)
         messages.success(request, "You are the site admin. Admin, in your account page, has the controls.")
-        return redirect("lobby")
+        return redirect("site:site")
     return render(request, "accounts/claim_admin.html", {"form": form})
 
 
@@ -162,8 +162,21 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     return redirect("account")
 
 
+class NewPasswordForm(SetPasswordForm):
+    def save(self, commit: bool = True) -> User:
+        """Django saves the whole row, which would undo a suspension made while the password was hashed."""
+        user = super().save(commit=False)
+        user.save(update_fields=["password"])
+        return user
+
+
+class ChangedPasswordForm(NewPasswordForm, PasswordChangeForm):
+    pass
+
+
 @hashes_passwords
 class PasswordChange(auth_views.PasswordChangeView):
+    form_class = ChangedPasswordForm
     template_name = "accounts/password.html"
     success_url = "/account/"
 
@@ -208,6 +221,7 @@ def password_reset(request: HttpRequest) -> HttpResponse:
 
 @hashes_passwords
 class PasswordResetConfirm(auth_views.PasswordResetConfirmView):
+    form_class = NewPasswordForm
     template_name = "accounts/password.html"
     success_url = "/"
     post_reset_login = True

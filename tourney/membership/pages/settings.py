@@ -7,16 +7,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import Refusal
+from barpoint.core.submissions.changes import ChangesForm
 
 from ...clubs import services
 from ...clubs.access import check_owner
 from ...clubs.models import Club
 
 
-class ClubForm(forms.Form):
+class ClubForm(ChangesForm):
     name = forms.CharField(max_length=100)
     time_zone = forms.ChoiceField(
         choices=lambda: [(zone, zone.replace("_", " ")) for zone in services.time_zones()],
@@ -41,6 +43,9 @@ class ClubForm(forms.Form):
     rungs = forms.BooleanField(
         label="Rungs: members climb a ladder by beating those above them", required=False
     )
+    findable = forms.BooleanField(
+        label=gettext_lazy("Let search engines list the club's pages that name people"), required=False
+    )
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -49,7 +54,9 @@ class ClubForm(forms.Form):
 
 @login_required
 def found(request: HttpRequest) -> HttpResponse:
+    services.check_may_found(current_user(request))
     form = ClubForm(request.POST or None)
+    form.edits = False
     if form.is_valid():
         try:
             return redirect(services.found_club(by=current_user(request), **form.settings))
@@ -64,7 +71,8 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
     form = ClubForm(request.POST or None, initial=vars(club))
     if form.is_valid():
         try:
-            changed = services.change_club(club=club, by=current_user(request), **form.settings)
+            changes = form.changes(lambda each: each.settings)
+            changed = services.change_club(club=club, by=current_user(request), **changes)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
         else:
