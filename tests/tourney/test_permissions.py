@@ -62,7 +62,7 @@ def test_each_api_write_is_open_to_exactly_those_who_may_use_it(about, cast, api
         let_in = set()
         for role, client in clients.items():
             with undone():
-                body = {"entrant": about["entrant"].pk} if route.startswith("post stages") else {}
+                body = {"entrant": about["entrant"].pk} if "entrant" in api_writes()[route] else {}
                 if send(client, route, about, body).status_code != 403:
                     let_in.add(role)
         assert let_in == NOT_ONLY_DIRECTORS.get(route, DIRECTORS), route
