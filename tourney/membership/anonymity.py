@@ -20,7 +20,7 @@ from .discipline import strike_off
 from .identity import events_of, lock_events_of
 
 #: Values under these keys are the program's own words, even where somebody is named like one.
-NOT_NAMES = frozenset({"kind", "round", "outcome", "method", "was", "stage", "bot", "why"})
+NOT_NAMES = frozenset({"kind", "round", "outcome", "method", "was", "stage", "bot", "why", "status"})
 #: Log entries that a player makes about themselves, which would name their account.
 OWN_KINDS = (
     *("join", "check-in", "check-out", "accept", "leave", "withdrew", "claim"),
