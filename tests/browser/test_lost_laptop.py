@@ -1,5 +1,7 @@
 """The keeper's story, on real servers: upgrade, lose the laptop, and restore on another from the browser."""
 
+import random
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,8 +11,10 @@ from playwright.sync_api import expect
 
 from barpoint.site.testing.api import Api
 from barpoint.site.testing.processes import wait_until
+from games.engine.dice import commitment
 from tests.stored import VERSIONS, notes, unpack
 from tests.support import PASSWORD
+from tests.support.rest import play_over_rest
 from tests.support.server import Server
 
 pytestmark = [pytest.mark.server, pytest.mark.slow]
@@ -27,10 +31,10 @@ def test_a_site_is_upgraded_lost_and_restored_on_another_laptop(browser, tmp_pat
     stored = unpack(VERSIONS[-1], old / "data")
     with closing(sqlite3.connect(stored)) as database:
         migrations = database.execute("SELECT count(*) FROM django_migrations").fetchone()
-    token = next(iter(notes(VERSIONS[-1])["tokens"].values()))
+    token, *players = notes(VERSIONS[-1])["tokens"].values()
     stick.mkdir()
 
-    with browser.new_context(viewport=PHONE) as phone, Server(old) as server:
+    with browser.new_context(viewport=PHONE) as phone, Server(old, BARPOINT_SHOW_SECONDS="0") as server:
         (before,) = (old / "data/backups").glob("*-before-upgrade.sqlite3")
         assert str(before) in server.output
         with closing(sqlite3.connect(before)) as database:
@@ -49,6 +53,8 @@ def test_a_site_is_upgraded_lost_and_restored_on_another_laptop(browser, tmp_pat
         page.get_by_role("button", name="Save").click()
 
         director = Api(server.url, token)
+        match = f"matches/{director.get('events/4/pairings/')[0]['match']}/"
+        live = play_over_rest(match, [Api(server.url, each) for each in players], random.Random(0), actions=6)
         made = director.post("events/", name="The last night", format="single-elimination", **IN_PERSON)
         event = f"events/{made['id']}/"
         for name in ("Ann", "Bob"):
@@ -63,7 +69,10 @@ def test_a_site_is_upgraded_lost_and_restored_on_another_laptop(browser, tmp_pat
             page.get_by_role("link", name="Download").first.click()
         assert download.value.path().read_bytes() == copy.read_bytes()
         assert copy.stat().st_size > 5 * 2**20
-        assert (old / "data/dice-key").read_bytes() not in copy.read_bytes()
+        for backup in (before.read_bytes(), copy.read_bytes()):
+            assert (old / "data/dice-key").read_bytes() not in backup
+            seeds = re.findall("(?=([0-9a-f]{64}))", backup.decode("latin-1"))
+            assert live["status"] == "playing" and live["commitment"] not in map(commitment, seeds)
         page.screenshot(path="/tmp/bk-list.png", full_page=True)
         standings, push_key = director.get(f"{event}standings/"), director.get("notices/settings/")["push_key"]
         cookies = phone.cookies()
@@ -88,6 +97,7 @@ def test_a_site_is_upgraded_lost_and_restored_on_another_laptop(browser, tmp_pat
         director = Api(server.url, token)
         assert director.get(f"{event}standings/") == standings
         assert director.get("notices/settings/")["push_key"] == push_key
+        assert director.get(match)["commitment"] not in (None, live["commitment"])
         laptop.clear_cookies()
         laptop.add_cookies(cookies)  # The old phone's: they are for a host, whatever its port.
         page.goto(f"{server.url}/account/")

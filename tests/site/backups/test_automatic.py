@@ -58,6 +58,12 @@ def test_what_was_missed_while_the_laptop_was_off_is_made_up(cast, keeper, clock
     assert reasons() == ["daily", "daily", "after-event"]
 
 
+def test_what_a_restore_replaced_does_not_stay_the_latest_backup(cast, keeper):
+    series.add(Reason.RESTORE)
+    keeper.work()
+    assert reasons() == ["before-restore", "daily"]
+
+
 def test_neither_a_backup_dated_ahead_nor_a_damaged_one_counts(cast, keeper, clock):
     keeper.work()
     later(clock, keeper, days=-400)
