@@ -44,7 +44,7 @@ _backups = Lane("backups", 1)
 
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
-    jobs: list[tuple[float, Callable[[], Awaitable[None]]]] = [
+    jobs: list[tuple[float, Callable[[], Awaitable[object]]]] = [
         (backlog.TICK.total_seconds(), backlog.tick),
         (BEAT_SECONDS, _beat),
         (BEAT_SECONDS, partial(_chores.run, configuration.refresh)),
@@ -108,7 +108,7 @@ def _reap() -> None:
     TableSocket.drop_closed()
 
 
-async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
+async def _every(seconds: float, job: Callable[[], Awaitable[object]]) -> None:
     for wait in chain([min(seconds, FIRST_RUN_SECONDS)], repeat(seconds)):
         await asyncio.sleep(wait)
         try:

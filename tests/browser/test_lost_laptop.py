@@ -40,7 +40,7 @@ def test_a_site_is_upgraded_lost_and_restored_on_another_laptop(browser, tmp_pat
         with closing(sqlite3.connect(before)) as database:
             assert database.execute("SELECT count(*) FROM django_migrations").fetchone() == migrations
         # Larger than any other request may be.
-        server.sql("INSERT INTO django_session VALUES ('ballast', hex(randomblob(4000000)), '2999-01-01')")
+        server.sql("INSERT INTO django_session VALUES ('ballast', printf('%.8000000c', 'x'), '2999-01-01')")
 
         page = phone.new_page()
         page.goto(first_run_link(server))

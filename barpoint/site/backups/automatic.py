@@ -65,7 +65,7 @@ class Keeper:
 
     def _back_up_if_due(self) -> None:
         last = series.latest()
-        kept = last and _finished_events_in(last)
+        kept = _finished_events_in(last) if last else None
         # The latest backup is what people take to a new laptop, so it must not be what a restore replaced.
         if last is None or kept is None or last.reason is Reason.RESTORE:
             series.add(Reason.DAILY)

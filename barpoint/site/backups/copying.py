@@ -39,7 +39,7 @@ def copy_site(target: Path) -> None:
         connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         loader = MigrationLoader(connection)
         applied = list(loader.applied_migrations)
-        stored = loader.project_state([key for key in applied if key in loader.graph]).apps  # type: ignore[arg-type]
+        stored = loader.project_state([key for key in applied if key in loader.graph]).apps
         with staged.schema_editor() as editor:
             for model in stored.get_models():
                 if not model._meta.proxy:

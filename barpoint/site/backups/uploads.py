@@ -50,7 +50,7 @@ def allowance(query: bytes) -> int:
     return min(shutil.disk_usage(disk).free for disk in (settings.DATA_DIR, tempfile.gettempdir())) // COPIES
 
 
-def keep(upload: UploadedFile) -> Path:
+def keep(upload: "UploadedFile[bytes]") -> Path:
     """In place of any earlier one."""
     discard()
     with writing_to(folder()):

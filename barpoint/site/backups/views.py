@@ -126,7 +126,7 @@ def upload(request: HttpRequest, **first_run: str) -> HttpResponseBase:
     file: Any = request.FILES.get("file")
     if file is None:
         raise Refusal(_("Choose a backup file first."))
-    return redirect("backups:restore", name=uploads.keep(file).name, **first_run)
+    return redirect(reverse("backups:restore", kwargs={"name": uploads.keep(file).name, **first_run}))
 
 
 @for_keeper
