@@ -73,19 +73,19 @@ def test_a_site_is_upgraded_lost_and_restored_on_another_laptop(browser, tmp_pat
             assert (old / "data/dice-key").read_bytes() not in backup
             seeds = re.findall("(?=([0-9a-f]{64}))", backup.decode("latin-1"))
             assert live["status"] == "playing" and live["commitment"] not in map(commitment, seeds)
-        page.screenshot(path="/tmp/bk-list.png", full_page=True)
-        standings, push_key = director.get(f"{event}standings/"), director.get("notices/settings/")["push_key"]
+        standings, push_key = (
+            director.get(f"{event}standings/"),
+            director.get("notices/settings/")["push_key"],
+        )
         cookies = phone.cookies()
     shutil.rmtree(old)
 
     with browser.new_context(viewport=PHONE) as laptop, Server(new) as server:
         page = laptop.new_page()
         page.goto(first_run_link(server))
-        page.screenshot(path="/tmp/bk-first.png", full_page=True)
         page.get_by_label("Backup file").set_input_files(copy)
         page.get_by_role("button", name="Upload").click()
         expect(page.get_by_text("The last night")).to_be_visible()
-        page.screenshot(path="/tmp/bk-preview.png", full_page=True)
         page.get_by_role("button", name="Restore").click()
         expect(page.get_by_text("The backup is restored")).to_be_visible()
         page.get_by_label("Username").fill("secretary")

@@ -38,7 +38,9 @@ class SecondFolderForm(ChangesForm):
         label=gettext_lazy("Folder"),
         required=False,
         max_length=1000,
-        help_text=gettext_lazy("Its whole path, on the computer that runs Barpoint. Leave it empty for none."),
+        help_text=gettext_lazy(
+            "Its whole path, on the computer that runs Barpoint. Leave it empty for none."
+        ),
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
     )
 

@@ -10,7 +10,9 @@ from tests.clubs.cast import Cast
 @pytest.fixture
 def folder(settings, tmp_path):
     """A data folder of this test's own. The database stays where it is."""
-    shutil.copytree(settings.DATA_DIR, tmp_path / "site", ignore=shutil.ignore_patterns("*.sqlite3*", "numba"))
+    shutil.copytree(
+        settings.DATA_DIR, tmp_path / "site", ignore=shutil.ignore_patterns("*.sqlite3*", "numba")
+    )
     settings.DATA_DIR = tmp_path / "site"
     settings.SECRET_KEY = datadir.lazy_secret(settings.DATA_DIR)
     return settings.DATA_DIR

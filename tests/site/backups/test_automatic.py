@@ -98,7 +98,9 @@ def test_a_backup_leaves_the_last_of_the_disk_to_the_site(cast, keeper, clock, m
     assert "too full" in keeper.failure and reasons() == ["daily"]
 
 
-def test_a_backup_holds_the_secret_and_trained_networks_but_neither_the_dice_key_nor_deleted_rows(cast, folder):
+def test_a_backup_holds_the_secret_and_trained_networks_but_neither_the_dice_key_nor_deleted_rows(
+    cast, folder
+):
     (folder / "weights").mkdir()
     (folder / "weights/gul-bara_cube=no.npz").write_bytes(b"layers")
     (folder / "dice-key").write_text("the key to the dice")
@@ -177,7 +179,9 @@ def test_the_series_stays_within_a_gigabyte_but_for_its_latest_two(size, count):
 
 def test_thinning_leaves_other_files_alone(cast, clock):
     series.own_folder().mkdir()
-    others = [series.own_folder() / name for name in ("barpoint-2020-13-01-000000-daily.sqlite3", "mine.sqlite3")]
+    others = [
+        series.own_folder() / name for name in ("barpoint-2020-13-01-000000-daily.sqlite3", "mine.sqlite3")
+    ]
     for path in others:
         path.touch()
     made = [series.add(Reason.ASKED) for _ in range(6)]

@@ -87,7 +87,9 @@ def site(tmp_path):
     """The database of a site with one account, which no server is using."""
     (tmp_path / "data").mkdir()
     copy_migrated_database(tmp_path / "data/barpoint.sqlite3")
-    manage(site_environment(tmp_path), "createsuperuser", "--no-input", "--username=ann", "--email=a@b.example")
+    manage(
+        site_environment(tmp_path), "createsuperuser", "--no-input", "--username=ann", "--email=a@b.example"
+    )
     return tmp_path / "data/barpoint.sqlite3"
 
 
@@ -117,7 +119,10 @@ def refusal(tmp_path, *arguments, limit=None):
 def test_a_later_versions_data_is_refused_and_the_backup_that_is_named_leads_back(site, tmp_path):
     environment = site_environment(tmp_path)
     before = manage(environment, "backup").removeprefix("Wrote ").removesuffix(".\n")
-    sql(site, "INSERT INTO django_migrations (app, name, applied) VALUES ('games', '9999_later', '2031-01-01')")
+    sql(
+        site,
+        "INSERT INTO django_migrations (app, name, applied) VALUES ('games', '9999_later', '2031-01-01')",
+    )
     sql(site, "ALTER TABLE core_user RENAME TO people")
     manage(environment, "backup")
 

@@ -73,7 +73,9 @@ def test_the_preview_says_when_the_environment_overrides_the_backups_secret(admi
 
 
 def test_a_wrong_file_and_a_stale_page_are_refused_by_name(admin):
-    answer = admin.post(f"{PAGE}upload/", {"file": SimpleUploadedFile("roster.csv", b"name\n" * 99)}, follow=True)
+    answer = admin.post(
+        f"{PAGE}upload/", {"file": SimpleUploadedFile("roster.csv", b"name\n" * 99)}, follow=True
+    )
     assert "roster.csv cannot be read as a Barpoint backup" in answer.text
     assert list(uploads.folder().iterdir()) == []
     assert "Choose a backup file" in admin.post(f"{PAGE}upload/", follow=True).text
@@ -85,13 +87,19 @@ def test_a_backup_with_no_admin_leads_to_the_link_that_makes_one(cast, client, f
     User.objects.update(is_superuser=False)
     backup = series.add(series.Reason.ASKED)
     (folder / "secret").write_text("another laptop's")
-    preview = client.post(f"{admin_claim_path()}upload/", {"file": SimpleUploadedFile("b", backup.read_bytes())})
+    preview = client.post(
+        f"{admin_claim_path()}upload/", {"file": SimpleUploadedFile("b", backup.read_bytes())}
+    )
     assert "Make me the admin" in client.post(preview.url, follow=True).text
     assert list(uploads.folder().iterdir()) == []
 
 
 def test_the_second_folder_is_checked_and_gets_a_copy_at_once(admin, folder, tmp_path):
-    for typed, cause in [("stick", "whole path"), (tmp_path / "no", "no folder"), (folder, "own data folder")]:
+    for typed, cause in [
+        ("stick", "whole path"),
+        (tmp_path / "no", "no folder"),
+        (folder, "own data folder"),
+    ]:
         assert cause in admin.post(PAGE, {"folder": typed}).text
     assert "no folder" in admin.post(PAGE, {"folder": "/" + "x" * 900}).text
     assert second_folder.chosen() is None

@@ -23,7 +23,9 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens the site to your network")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument(
-            "--demo", action="store_true", help="a made-up club, kept apart from your site unless a folder is named"
+            "--demo",
+            action="store_true",
+            help="a made-up club, kept apart from your site unless a folder is named",
         )
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, **options: Any) -> None:
