@@ -1,15 +1,15 @@
 """A player's fixtures as an iCalendar feed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from functools import partial
 
-import icalendar
 from django.http import HttpRequest
 from django.urls import reverse
 
 from barpoint.core.models import User
-from barpoint.core.timekeeping import now
 
+from .. import calendars
 from ..models import Entrant, Pairing
 from ..models.events import private_key
 from ..pages.addresses import full_address
@@ -30,34 +30,42 @@ def replace_feed(*, user: User) -> None:
 
 
 def calendar_of(request: HttpRequest, entries: Iterable[Entrant]) -> bytes:
-    calendar = icalendar.Calendar()
-    calendar.add("prodid", "-//Barpoint//Fixtures//EN")
-    calendar.add("version", "2.0")
-    calendar.add("x-wr-calname", "Barpoint fixtures")
-    for entrant in entries:
-        for fixture in fixtures_of(entrant):
-            pairing = fixture.pairing
-            was_kept = fixture.agreed_at and pairing.decided_at and fixture.agreed_at <= pairing.decided_at
-            if pairing.status == Pairing.Status.READY or was_kept:
-                calendar.add_component(_appointment(request, OwnFixture(fixture, entrant)))
-    return bytes(calendar.to_ical())
+    appointments = (
+        appointment
+        for entrant in entries
+        for fixture in fixtures_of(entrant)
+        for appointment in _appointments(request, OwnFixture(fixture, entrant))
+    )
+    return calendars.write("Fixtures", "Barpoint fixtures", appointments)
 
 
-def _appointment(request: HttpRequest, own: OwnFixture) -> icalendar.Event:
-    """At its agreed time. Until there is one it marks the play-by date, and leaves its owner free."""
-    pairing, agreed_at, entry = own.pairing, own.fixture.agreed_at, icalendar.Event()
-    address = full_address(request, pairing.get_absolute_url())
-    entry.add("uid", address)
-    entry.add("url", address)
-    entry.add("dtstamp", now())
-    entry.add("sequence", own.fixture.version)
-    entry.add("dtstart", agreed_at or pairing.play_by)
-    entry.add("description", f"{pairing.title} · {pairing.game.name}, to {pairing.points}")
-    if agreed_at:
-        entry.add("summary", f"{pairing} · {pairing.event.name}")
-        entry.add("dtend", agreed_at + max(SHORTEST, timedelta(minutes=MINUTES_A_POINT * pairing.points)))
-    else:
-        entry.add("summary", f"Last moment to play {own.opponent.name} · {pairing.event.name}")
-        entry.add("transp", "TRANSPARENT")
-    entry.add("status", "CONFIRMED" if agreed_at else "TENTATIVE")
-    return entry
+def _appointments(request: HttpRequest, own: OwnFixture) -> Iterator[calendars.Appointment]:
+    """At its agreed time. While it has none to come, it marks the play-by date and leaves its owner free."""
+    pairing, fixture = own.pairing, own.fixture
+    is_open, address = (
+        pairing.status == Pairing.Status.READY,
+        full_address(request, pairing.get_absolute_url()),
+    )
+    appointment = partial(
+        calendars.Appointment,
+        uid=address,
+        url=address,
+        sequence=fixture.version,
+        description=f"{pairing.title} · {pairing.game.name}, to {pairing.points}",
+    )
+    was_kept = fixture.agreed_at and pairing.decided_at and fixture.agreed_at <= pairing.decided_at
+    if fixture.agreed_at and (was_kept or (is_open and (fixture.time_to_play or pairing.match_id))):
+        length = max(SHORTEST, timedelta(minutes=MINUTES_A_POINT * pairing.points))
+        yield appointment(
+            summary=f"{pairing} · {pairing.event.name}",
+            starts=fixture.agreed_at,
+            ends=fixture.agreed_at + length,
+        )
+    elif is_open and pairing.play_by:
+        yield appointment(
+            summary=f"Last moment to play {own.opponent.name} · {pairing.event.name}",
+            starts=pairing.play_by,
+            ends=pairing.play_by + SHORTEST,
+            status="TENTATIVE",
+            leaves_free=True,
+        )

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import models
@@ -10,6 +10,8 @@ from ..models import Entrant, Pairing
 from ..models.events import private_key
 
 MAX_NOTE_LENGTH = 200
+LATE_BY = timedelta(minutes=30)
+"""Until then, the players may only be on their way."""
 
 
 def as_moments(stored: list[str]) -> list[datetime]:
@@ -37,6 +39,11 @@ class Fixture(Scheduled):
     def offered_times(self) -> list[datetime]:
         """Those that have not passed."""
         return [moment for moment in as_moments(self.offer) if moment > now()]
+
+    @property
+    def time_to_play(self) -> datetime | None:
+        """The agreed time, unless it has come and gone."""
+        return self.agreed_at if self.agreed_at and now() < self.agreed_at + LATE_BY else None
 
     def _ready_field(self, entrant: Entrant) -> str:
         return "first_ready_until" if entrant.pk == self.pairing.first_id else "second_ready_until"

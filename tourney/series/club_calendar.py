@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-import icalendar
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from barpoint.core.timekeeping import now
 
+from .. import calendars
 from ..clubs.models import Club
 from ..models import Event
 
 FEED_REACHES_BACK = timedelta(days=30)
+AN_EVENING = timedelta(hours=3)
+"""An event has no stated end, so it is shown as lasting this long until it has finished."""
 
 
 def events_between(club: Club, since: datetime, until: datetime | None = None) -> QuerySet[Event]:
@@ -27,22 +29,24 @@ def events_between(club: Club, since: datetime, until: datetime | None = None) -
 
 def feed(club: Club, address_of: Callable[[str], str]) -> bytes:
     """`address_of` makes a path into a whole address."""
-    calendar = icalendar.Calendar()
-    calendar.add("prodid", "-//Barpoint//Club calendar//EN")
-    calendar.add("version", "2.0")
-    for name in ("name", "x-wr-calname"):
-        calendar.add(name, icalendar.vText(club.name))
-    for event in events_between(club, now() - FEED_REACHES_BACK):
-        if begins := event.starts_at or event.started_at:
-            entry = icalendar.Event()
-            entry.add("uid", f"barpoint-event-{event.pk}-{event.created_at:%Y%m%dT%H%M%S%f}")
-            entry.add("dtstamp", now())
-            entry.add("dtstart", begins)
-            entry.add("sequence", event.version)
-            entry.add("summary", event.name)
-            entry.add("url", address_of(event.get_absolute_url()))
-            entry.add("status", "CANCELLED" if event.status == Event.Status.CANCELLED else "CONFIRMED")
-            if event.description:
-                entry.add("description", "\n".join(event.description.splitlines()))
-            calendar.add_component(entry)
-    return bytes(calendar.to_ical())
+    appointments = [
+        calendars.Appointment(
+            uid=f"barpoint-event-{event.pk}-{event.created_at:%Y%m%dT%H%M%S%f}",
+            sequence=event.version,
+            summary=event.name,
+            url=address_of(event.get_absolute_url()),
+            starts=begins,
+            ends=_end_of(event, begins),
+            status="CANCELLED" if event.status == Event.Status.CANCELLED else "CONFIRMED",
+            description=event.description,
+        )
+        for event in events_between(club, now() - FEED_REACHES_BACK)
+        if (begins := event.starts_at or event.started_at)
+    ]
+    return calendars.write("Club calendar", club.name, appointments)
+
+
+def _end_of(event: Event, begins: datetime) -> datetime:
+    """A league would cover weeks of a calendar, so only its start is shown."""
+    finished = event.finished_at if event.status == Event.Status.FINISHED and not event.is_arranged else None
+    return finished if finished and finished - begins >= timedelta(minutes=1) else begins + AN_EVENING
