@@ -8,7 +8,7 @@ them only the lines that differ. So a fragment must look the same to everyone wh
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Container
 from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
@@ -21,7 +21,7 @@ from .errors import Forbidden, NotFound
 from .models import User
 from .publish import encode, layer, publish
 from .renderings import Rendering, SharedRenderings
-from .sockets import TRY_AGAIN, Socket
+from .sockets import REFUSED, TRY_AGAIN, Socket
 from .threads import RENDERING
 
 logger = logging.getLogger(__name__)
@@ -41,6 +41,7 @@ class Fragment(NamedTuple):
     may_see: Callable[[User | None, int], bool] | None
     every: float
     opens_to: Callable[[str, int], bool] | None = None
+    regulars: Callable[[int], Container[int | str]] = lambda key: ()
 
 
 _fragments: dict[str, Fragment] = {}
@@ -56,15 +57,18 @@ def register(
     *,
     may_see: Callable[[User | None, int], bool] | None = None,
     opens_to: Callable[[str, int], bool] | None = None,
+    regulars: Callable[[int], Container[int | str]] = lambda key: (),
     every: float = LONGEST_GAP,
     follows: str | None = None,
 ) -> None:
     """Without `may_see` the fragment is public. With no hint it is rendered again after `every` seconds.
 
     `opens_to` is asked instead of `may_see` where the page gives a `secret`, as that of a private link does.
+    They are asked again before each change is sent. For a fragment with many viewers, `regulars` gives in one
+    go the account ids and secrets that need no asking.
     One that `follows` another is out of date whenever that one is, so a change costs no further hint.
     """
-    _fragments[name] = Fragment(render, may_see, every, opens_to)
+    _fragments[name] = Fragment(render, may_see, every, opens_to, regulars)
     if follows:
         _leaders[name] = follows
 
@@ -127,17 +131,17 @@ class Audience:
 
     def __init__(self, name: str, key: int) -> None:
         self.name, self.key = name, key
-        self.viewers: set[Socket] = set()
+        self.viewers: set[LiveSocket] = set()
         self.lines: list[str] = []
         self._stale = asyncio.Event()
         self._task = asyncio.create_task(self._serve())
 
-    async def add(self, viewer: Socket) -> None:
+    async def add(self, viewer: "LiveSocket") -> None:
         self.viewers.add(viewer)
         if self.lines:
             await viewer.send_json({"type": "patch", "parts": self.lines})
 
-    def remove(self, viewer: Socket) -> None:
+    def remove(self, viewer: "LiveSocket") -> None:
         self.viewers.discard(viewer)
         if not self.viewers:
             self._task.cancel()
@@ -163,7 +167,7 @@ class Audience:
                 logger.warning("Live fragment %s failed: %r", group, error)
             self._retire()
             for viewer in list(self.viewers):
-                await viewer.hang_up(4000 + NotFound.status if missing else TRY_AGAIN)
+                await viewer.hang_up(REFUSED + NotFound.status if missing else TRY_AGAIN)
         finally:
             if listening:
                 listening.cancel()
@@ -180,12 +184,26 @@ class Audience:
         lines, text, seconds = await RENDERING.run(self._render)
         rested_at = time.monotonic() + max(SHORTEST_GAP, seconds * REST_PER_RENDERING)
         if lines != self.lines:
+            if _fragments[self.name].may_see:
+                for viewer in await RENDERING.run(self._shut_out, list(self.viewers)):
+                    self.viewers.discard(viewer)
+                    await viewer.hang_up(REFUSED + Forbidden.status)
             self.lines = lines
             for count, viewer in enumerate(list(self.viewers), 1):
                 await viewer.send_text(text)
                 if count % VIEWERS_AT_A_TIME == 0:
                     await asyncio.sleep(PAUSE_FOR_PLAYS)
         await asyncio.sleep(rested_at - time.monotonic())
+
+    def _shut_out(self, viewers: Collection["LiveSocket"]) -> list["LiveSocket"]:
+        """Those who could see it when their page was opened, and no longer may."""
+        regulars = _fragments[self.name].regulars(self.key)
+        return [
+            viewer
+            for viewer in viewers
+            if (viewer.secret or (viewer.user and viewer.user.pk) or "") not in regulars
+            and not is_open_to(self.name, self.key, viewer.user, viewer.secret)
+        ]
 
     def _render(self) -> tuple[list[str], str, float]:
         rendered = _shared_rendering(self.name, self.key, fresh=True)
@@ -199,6 +217,7 @@ class LiveSocket(Socket):
     channel_layer_alias = "none"  # The audience listens once for all its viewers.
 
     audience: Audience | None = None
+    secret = ""
 
     async def opened(self, **route: Any) -> None:
         name, key = route["name"], route["key"]
@@ -207,6 +226,7 @@ class LiveSocket(Socket):
         secret = dict(parse_qsl(self.scope.get("query_string", b"").decode("latin1"))).get("secret", "")
         if _fragments[name].may_see and not await RENDERING.run(is_open_to, name, key, self.user, secret):
             raise Forbidden("This live page is not yours to see.")
+        self.secret = secret
         if (name, key) not in Audience.all:
             Audience.all[name, key] = Audience(name, key)
         self.audience = Audience.all[name, key]

@@ -35,7 +35,7 @@ def test_chat_announcements_and_rounds_share_one_stream(club, clock):
         "Good luck",
         "Tea is served.",
         "Now called: Final.",
-        "The event has finished.",
+        "The event has finished. A is the champion.",
     ]
 
 
@@ -61,6 +61,39 @@ def test_start_and_stop_are_heard_once_whether_called_or_by_the_clock(club, cloc
     assert texts(night, "start", "stop") == ["START"]
     clock.advance(60)
     assert texts(night, "start", "stop") == ["START", "STOP"]
+
+
+def test_start_waits_for_a_tables_players_and_each_call_names_its_table(club, clock):
+    timed = {"variant": "anti-gammon", "pacing": "auto", "timed_minutes": 1, "timer": "relaxed"}
+    night = club.start("single-elimination", "ABCD", venue="online", **timed)
+    clock.advance(20)
+    assert texts(night, "start", "stop") == []
+    night.sit_down("AD")
+    clock.advance(10)
+    night.sit_down("BC")
+    for _ in range(3):
+        clock.advance(20)
+    assert texts(night, "start", "stop") == [
+        "START at table 1",
+        "START at table 2",
+        "STOP at table 1",
+        "STOP at table 2",
+    ]
+
+
+def test_a_director_who_calls_one_real_table_is_heard_to(club, clock):
+    night = club.start("single-elimination", "ABCD", variant="anti-gammon")
+    night.do(running.release)
+    for service in (running.start_table, running.stop_table):
+        clock.advance(60)
+        night.do(service, pairing=night.pairing("B-C"))
+    assert texts(night, "start", "stop") == ["START at table 2", "STOP at table 2"]
+
+
+def test_a_twisted_sister_round_names_its_game(club):
+    night = club.start("twisted-sister", "ABCD")
+    night.do(running.release, variant="hypergammon")
+    assert texts(night, "round") == ["Now called: Round 1. The game is Hypergammon."]
 
 
 def test_it_is_for_entrants_and_staff_and_only_staff_delete(club, api):

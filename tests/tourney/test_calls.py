@@ -56,3 +56,9 @@ def test_a_dispute_waits_for_its_result(club):
     assert waiting(night) == ["D"]
     night.rule(match_rulings.restart, pairing=night.pairing("A-D"))
     assert waiting(night) == []
+
+
+def test_play_goes_on_only_when_both_calls_are_answered(night):
+    for answered, status in zip([call(night, "A"), call(night, "D")], ["paused", "playing"], strict=True):
+        night.do(reports.answer_call, call=answered)
+        assert night.match("A-D").status == status

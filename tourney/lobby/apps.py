@@ -15,7 +15,9 @@ class LobbyConfig(AppConfig):
         from ..pages.fragments import may_see_desk
         from . import chat, views
 
-        live.register("lobby", views.fragment, may_see=chat.may_read, opens_to=chat.is_key_to)
+        live.register(
+            "lobby", views.fragment, may_see=chat.may_read, opens_to=chat.is_key_to, regulars=chat.readers
+        )
         live.register("staff-lobby", partial(views.fragment, for_staff=True), may_see=may_see_desk)
         signals.event_changed.connect(chat.event_changed)
         anonymised.connect(chat.erase_lines)

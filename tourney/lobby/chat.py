@@ -47,6 +47,11 @@ def may_read(user: User | None, event_id: int) -> bool:
     return bool(event and user and (_entry(event, user) or event.is_directed_by(user)))
 
 
+def readers(event_id: int) -> set[int | str]:
+    """Its entrants, by account or by private link."""
+    return {user or key for user, key in Entrant.objects.filter(event=event_id).values_list("user", "key")}
+
+
 def is_key_to(key: str, event_id: int) -> bool:
     return Entrant.objects.filter(event=event_id, key=key, user=None).exists()
 

@@ -2,8 +2,10 @@
 
 import { refreshLiveParts } from "../barpoint/forms/answers.js";
 import { actionOf, fieldsOf, newKey, pageAccount, post } from "../barpoint/forms/post.js";
+import { problemIn } from "../barpoint/forms/problems.js";
 
 const NEAR_THE_END = 60;
+const PATIENCE_MS = 8000;
 const stream = document.getElementById("stream");
 const problem = document.getElementById("problem");
 const form = document.getElementById("say");
@@ -22,16 +24,13 @@ form?.addEventListener("submit", async (event) => {
   const text = input.value;
   if (unanswered?.text !== text) unanswered = { text, key: newKey() };
   const submission = { key: unanswered.key, action: actionOf(form), fields: fieldsOf(form), account: pageAccount() };
-  const answer = await post(submission, { inPlace: true });
-  const refusal = answer.notices?.find((notice) => notice.level === "error");
-  const isSaid = answer.outcome === "done" && !refusal;
+  const answer = await post(submission, { inPlace: true, signal: AbortSignal.timeout(PATIENCE_MS) });
   if (answer.outcome !== "unsent") unanswered = undefined;
-  problem.hidden = isSaid;
-  if (refusal) problem.innerHTML = refusal.html; // The server has escaped it.
-  else if (answer.outcome === "logged-out") problem.textContent = "You are no longer logged in.";
-  else problem.textContent = isSaid ? "" : answer.reason || "This was not sent. Try again.";
-  if (!isSaid) return;
+  problem.textContent = problemIn(answer);
+  problem.hidden = !problem.textContent;
+  if (!problem.hidden) return;
   if (input.value.startsWith(text)) input.value = input.value.slice(text.length);
   follows = true;
   if (stream.querySelector("[data-live].offline")) refreshLiveParts();
 });
+addEventListener("online", () => unanswered && unanswered.text === form.elements.text.value && form.requestSubmit());
