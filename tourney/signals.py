@@ -2,11 +2,17 @@
 
 from django.dispatch import Signal
 
+event_edited = Signal()
+"""Sent with `event` and `before`, its attributes as they were, in the transaction of every change."""
+
 event_changed = Signal()
-"""Sent with `event` and `status_before` under the event's lock, once all that follows a change is stored."""
+"""Sent with `event` and `status_before` under the event's lock, once all that follows a change is stored.
+
+Where it was only results, `entrants` has the ids of those whose pairings they reached.
+"""
 
 invited = Signal()
-"""Sent with `event` and `invitations`, the new ones, under the event's lock."""
+"""Sent with `event`, `by` and `invitations`, the new ones, under the event's lock."""
 
 entry_claimed = Signal()
 """Sent with `entrant` once an account has claimed it by its private link, and the event's lock is free."""

@@ -62,3 +62,54 @@ def test_a_lobby_is_live_under_a_private_link_and_staff_delete_from_it(visitor):
     guest.get_by_role("button", name="Send").click()
     expect(guest.locator("#problem")).to_contain_text("muted you")
     expect(guest.get_by_label("Your message")).to_have_value("Cheap!")
+
+
+def test_a_refused_proposal_stays_in_its_own_form(visitor):
+    player, others = visitor("refused-player", phone=True), [visitor(f"refused-{n}") for n in range(2)]
+    player.api.post(f"{open_league(player, player, *others)}start/")
+    player.goto("/fixtures/")
+    first, second = (player.locator("article.fixture").nth(n) for n in range(2))
+    second.get_by_text("Propose times").click()
+    today = datetime.now(UTC).date()
+    second.get_by_label("Time 1").fill(late := f"{today + timedelta(days=90)}T20:00")
+    second.get_by_label("A note").fill("At the Anchor")
+    second.get_by_role("button", name="Propose").click()
+    expect(second.get_by_role("alert")).to_contain_text("after the play-by date")
+    expect(second.get_by_role("alert")).to_be_in_viewport()
+    expect(second.get_by_label("Time 1")).to_have_value(late)
+    expect(first.get_by_role("alert")).to_have_count(0)
+
+    second.get_by_label("Time 1").fill(f"{today + timedelta(days=2)}T20:00")
+    second.get_by_role("button", name="Propose").click()
+    expect(second).to_contain_text("has yet to answer your proposal")
+    expect(second).to_contain_text("At the Anchor")
+    expect(second.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_line_sent_as_the_network_dies_is_said_once_when_it_is_back(visitor):
+    director = visitor("offline-lobby", phone=True)
+    event = open_league(director)
+    director.goto(f"/{event}lobby/")
+    director.get_by_label("Your message").fill("Ten minutes")
+    director.context.set_offline(True)
+    director.get_by_role("button", name="Send").click()
+    expect(director.locator("#problem")).to_contain_text("not sent")
+    expect(director.get_by_label("Your message")).to_have_value("Ten minutes")
+    director.context.set_offline(False)
+    expect(director.get_by_label("Your message")).to_have_value("")
+    expect(director.get_by_role("log").get_by_text("Ten minutes")).to_have_count(1)
+
+
+def test_an_open_lobby_stops_for_whoever_is_struck_off(visitor):
+    director, leaver, stayer = (visitor(f"struck-{name}") for name in ("director", "leaver", "stayer"))
+    event = open_league(director, stayer)
+    entrant = leaver.api.post(f"{event}entrants/")["id"]
+    for page in (leaver, stayer):
+        page.goto(f"/{event}lobby/")
+    director.api.post(f"{event}lobby/", text="Welcome")
+    expect(leaver.get_by_role("log")).to_contain_text("Welcome")
+    assert director.request.delete(f"/api/v1/entrants/{entrant}/", headers=director.api.headers).ok
+    director.api.post(f"{event}lobby/", text="Among ourselves")
+    expect(stayer.get_by_role("log")).to_contain_text("Among ourselves")
+    expect(leaver.locator("#stream .logged-out")).to_have_count(1)
+    expect(leaver.get_by_role("log")).not_to_contain_text("Among ourselves")

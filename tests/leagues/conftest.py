@@ -6,6 +6,7 @@ from tests.notices.conftest import receiver  # noqa: F401
 from tests.tourney.club import Club, Night
 from tourney.leagues import arranging
 from tourney.leagues.models import Fixture
+from tourney.notices.kinds import as_text
 from tourney.notices.people import notices_of
 from tourney.services import reports
 
@@ -34,8 +35,13 @@ class League(Night):
             self.act(reports.report, reporter, winner=self[names[0]].pk, **arguments)
 
     def told(self, name):
+        self.club.clock.advance()
         kinds = notices_of(self.club.user(name)).filter(kind__startswith="league.").values_list("kind")
         return [kind.removeprefix("league.") for (kind,) in kinds][::-1]
+
+    def last_words(self, name):
+        self.club.clock.advance()
+        return as_text(notices_of(self.club.user(name)).first())[1]
 
     def wait(self, time):
         self.club.clock.advance(time.total_seconds())
@@ -50,6 +56,8 @@ def club(db, clock):
 def league(club):
     def start(format="round-robin", players="ABCD", **settings):
         settings = {"pacing": "arranged", "venue": "online", "match_points": "1"} | settings
-        return League(club, club.start(format, players, **settings).event)
+        night = League(club, club.start(format, players, **settings).event)
+        club.clock.advance()
+        return night
 
     return start

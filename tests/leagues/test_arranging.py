@@ -151,3 +151,13 @@ def test_a_dispute_waits_for_the_director_whose_ruling_counts_as_played(league):
         night.meet("A-D")
     night.results("D>A", "B>C")
     assert (night.pairing("A-D").outcome, night.pairing("B-C").outcome) == ("played", "awarded")
+
+
+def test_a_new_proposal_says_that_the_agreed_time_is_off(league, clock):
+    night = league(players="AB")
+    night.agree("A-B", clock.now + DAY)
+    night.act(arranging.propose, "B-A", times=[clock.now + 2 * DAY])
+    assert night.last_words("A") == (
+        "The time that you agreed, Wed 2 Jan, 19:00 UTC, is off: "
+        "B proposes Thu 3 Jan, 19:00 UTC instead in Club night."
+    )

@@ -132,3 +132,12 @@ def test_a_large_league_is_dated_in_batches(league, clock):
     night = league("single-elimination", 130, venue="in-person")
     assert {p.play_by - clock.now for p in night.ready()} == {7 * DAY, 14 * DAY}
     assert Fixture.objects.count() == len(night.ready())
+
+
+def test_dates_that_are_put_back_are_in_the_future_even_for_an_overdue_match(league, clock):
+    night, start = league(), clock.now
+    night.wait(10 * DAY)
+    night.rule(play_by_rulings.postpone, days=1)
+    assert sorted({pairing.play_by - start for pairing in night.ready()}) == [11 * DAY, 15 * DAY, 22 * DAY]
+    assert night.told("A")[-1] == "moved"
+    assert night.last_words("A").endswith("is to be played by Sat 12 Jan, 19:00 UTC.")

@@ -7,7 +7,7 @@ from django.test import Client
 from barpoint.core import live
 from tests.leagues.conftest import DAY
 from tests.tourney.routes import undone
-from tourney.leagues import arranging
+from tourney.leagues import arranging, feeds
 from tourney.leagues.api import router
 from tourney.notices.people import link_of, notices_of
 from tourney.services import entries, reports
@@ -148,3 +148,17 @@ def test_only_its_two_players_act_on_a_fixture_and_directors_also_read_it(club, 
             browser_of(club.user(name)).post("/fixtures/", {"do": "ready", "pairing": pk}).status_code == 403
         )
     assert Client().get("/fixtures/").url.startswith("/login/")
+
+
+def test_a_time_that_has_passed_is_no_longer_shown_as_agreed(club, league, clock):
+    night = league(players="AB")
+    night.agree("A-B", clock.now + DAY)
+    player, director = browser_of(club.user("A")), browser_of(club.director)
+    feed = feeds.feed_path(club.user("A"))
+    assert "You have agreed on" in player.get("/fixtures/").text
+    assert "STATUS:CONFIRMED" in player.get(feed).text
+    night.wait(2 * DAY)
+    page = player.get("/fixtures/").text
+    assert "You have agreed on" not in page and "</time>, has passed with no result." in page
+    assert "The agreed time has passed" in director.get(f"/events/{night.id}/desk/").text
+    assert "Last moment to play B" in player.get(feed).text

@@ -91,6 +91,7 @@ def test_a_season_needs_the_director_only_for_the_pair_that_never_answers(
                 .status_code
                 == 200
             )
+            clock.advance()
 
     assert night.status == "finished" and night.champions() and list(faults()) == []
     assert Counter(night.event.pairings.values_list("outcome", flat=True)) == {"played": 27, "forfeit": 1}

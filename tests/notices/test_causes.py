@@ -16,6 +16,7 @@ def test_players_are_called_to_each_table_and_to_the_one_that_it_moves_to(club, 
     night = club.open(KNOCKOUT, "ABCD")
     phone = phone_of(night["A"].user)
     night.do(running.start)
+    clock.advance()
     night.do(running.move_to_table, pairing=night.pairing("A-D"), table=7)
     clock.advance()
     clock.advance(5)
@@ -107,7 +108,7 @@ def test_a_cancelled_event_reminds_nobody(club, clock):
     night = club.open(KNOCKOUT, "AB", starts_at=clock.now + timedelta(hours=5), check_in_minutes=30)
     night.rule(adjudication.cancel_event)
     clock.advance(4.75 * 3600)
-    assert not Notice.objects.exists()
+    assert set(Notice.objects.values_list("kind", flat=True)) == {"event.cancelled"}
 
 
 def test_an_announcement_reaches_the_field_in_batches_but_not_the_unwilling(club, told, clock, monkeypatch):
@@ -119,7 +120,7 @@ def test_an_announcement_reaches_the_field_in_batches_but_not_the_unwilling(club
     clock.advance()
     assert [told(entrant) for entrant in night.event.entrants.order_by("pk")] == [
         ["Lunch is at {one}."]
-    ] * 5 + [[], []]
+    ] * 5 + [[], ["You have been entered in Club night."]]
 
 
 def test_an_announcement_is_shown_in_the_lobby_and_at_the_players_table_too(club, clock):
@@ -149,7 +150,7 @@ def test_an_invitation_is_sent_unless_it_has_been_taken_up(club, phone_of, clock
     night, users = club.open(KNOCKOUT), [club.user("keen"), club.user("slow")]
     keen, slow = map(phone_of, users)
     invitations = [Invitation.objects.create(event=night.event, user=user) for user in users]
-    signals.invited.send(Event, event=night.event, invitations=invitations)
+    signals.invited.send(Event, event=night.event, invitations=invitations, by=club.director)
     entries.join(event=night.event, user=users[0])
     clock.advance(5)
     assert (keen.titles, slow.titles) == ([], ["An invitation to Club night"])
@@ -165,8 +166,8 @@ def test_a_claimed_entry_brings_its_phone_and_a_replaced_one_leaves_it(club, tol
     night.do(setup.announce, text="Hello")
     clock.advance()
     clock.advance(5)
-    assert (claimer.titles, leaver.titles) == (["Go to table 1", "Club night"], [])
-    assert len(told(club.user("A"))) == 2
+    assert (sorted(claimer.titles), leaver.titles) == (["Club night", "Go to table 1", "Go to table 1"], [])
+    assert sorted(told(club.user("A"))[1:]) == ["Hello", "You play Newcomer at table 1 in Club night."]
     assert Subscription.objects.get().user == club.user("A")
 
 

@@ -3,11 +3,22 @@
 from datetime import timedelta
 
 from tests.leagues.conftest import DAY, League
+from tourney.clubs.models import Club, Staff
 from tourney.leagues import arranging
 from tourney.notices import kinds, subscriptions
-from tourney.notices.models import Subscription, Way
+from tourney.notices.models import Subscription, Way, Webhook
 from tourney.notices.people import notices_of
-from tourney.services import invitations, play_by_rulings, reports, running, setup
+from tourney.notices.webhooks import failures
+from tourney.services import (
+    adjudication,
+    entries,
+    invitations,
+    match_rulings,
+    play_by_rulings,
+    reports,
+    running,
+    setup,
+)
 
 KNOCKOUT = "single-elimination"
 HOUR = timedelta(hours=1)
@@ -43,6 +54,40 @@ def a_league(club, clock):
     yield night.act(reports.report, "B-A", winner=night["B"].pk)
 
 
+def changes_of_plan(club, clock):
+    night = club.open(KNOCKOUT, "B", starts_at=clock.now + 9 * DAY)
+    yield night.do(entries.add_entrant, username="A")
+    yield night.do(setup.change_event, starts_at=clock.now + 8 * DAY)
+    yield night.do(entries.remove, entrant=night["A"])
+    night = club.start(KNOCKOUT, "ABC")  # A has the bye.
+    yield
+    yield night.results("B>C")
+    yield night.results("A>B")
+    yield night.correct("B>A")
+    yield night.rule(adjudication.disqualify, entrant=night["B"])
+    night = League(club, club.start("round-robin", "ABCD", pacing="arranged").event)
+    yield
+    yield night.results("A>B")
+    yield night.correct("B>A")
+    yield night.rule(match_rulings.restart, pairing=night.pairing("A-B"))
+    yield night.results("A>B", forfeit=True)
+    yield night.rule(adjudication.pause_event)
+    yield night.rule(adjudication.resume_event)
+    yield night.rule(adjudication.cancel_event)
+    night = club.start(KNOCKOUT, "ABCD", pacing="director")
+    yield night.do(running.release)
+    yield night.rule(adjudication.take_back_round)
+    yield night.rule(entries.withdraw, entrant=night["A"])
+
+
+def a_failing_webhook(club, clock):
+    home = Club.objects.create(name="The Anchor", slug="anchor")
+    Staff.objects.create(club=home, user=club.user("A"), role="owner")
+    webhook = Webhook.objects.create(club=home, url="https://example.org/hook")
+    failures.tell_staff(webhook, is_gone=False)
+    yield webhook.save()
+
+
 def test_every_kind_goes_by_every_way(club, clock, phone_of, mail_server, visit):
     person = club.user("A")
     phone = phone_of(person)
@@ -51,7 +96,7 @@ def test_every_kind_goes_by_every_way(club, clock, phone_of, mail_server, visit)
     everything = {topic: dict.fromkeys(Way.values, True) for topic in kinds.TOPICS}
     subscriptions.choose(person=person, choices=everything)
 
-    for story in (a_league, club_nights):
+    for story in (a_league, club_nights, changes_of_plan, a_failing_webhook):
         for _ in story(club, clock):
             clock.advance()
             clock.advance(60)

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_save
 
 
 class LeaguesConfig(AppConfig):
@@ -9,6 +10,8 @@ class LeaguesConfig(AppConfig):
 
         from .. import signals
         from ..clubs.signals import anonymised
+        from ..models import Ruling
+        from ..notices.news import changes
         from ..pages import desk
         from ..services import broadcasts
         from . import arranging, fragments, reminders, telling
@@ -17,6 +20,8 @@ class LeaguesConfig(AppConfig):
         deadlines.register(Fixture, reminders.run_deadline, lock_order=30)
         signals.fixtures_dated.connect(reminders.fixtures_dated)
         signals.result_reported.connect(telling.result_reported)
+        changes.readers.append(telling.new_dates)
+        post_save.connect(telling.entry_logged, Ruling)
         anonymised.connect(arranging.erase_notes)
         live.register(
             "fixtures", fragments.fixtures, may_see=fragments.is_own_entry, opens_to=fragments.is_entry_key

@@ -46,6 +46,9 @@ def _arranging(pairing: Pairing, entrant: Entrant) -> Iterator[tuple[Fixture, En
         fixture.pairing = pairing
         player, opponent = sorted(pairing.entrants, key=lambda seated: seated.pk != entrant.pk)
         yield fixture, player, opponent
+        if not player.accepted:  # Arranging a match is accepting the entry.
+            player.accepted = True
+            player.save(update_fields=["accepted"])
         reminders.set_deadline(fixture)
         fixture.save()
         show_entries(pairing.seats)
@@ -76,9 +79,10 @@ def propose(*, pairing: Pairing, entrant: Entrant, times: Collection[datetime], 
             return
         if not _has_room(fixture, player):
             raise Conflict("That is too many proposals for one match. Accept a time, or call the director.")
+        details = {"count": len(times), "offer": offer, "called_off": fixture.time_to_play}
         fixture.offer, fixture.offered_by, fixture.agreed_at = offer, player, None
         fixture.record(player, Step.Kind.PROPOSED, times, note=note)
-        telling.tell(telling.PROPOSED, opponent, fixture.pairing, times[0], count=len(times), offer=offer)
+        telling.tell(telling.PROPOSED, opponent, fixture.pairing, times[0], **details)
 
 
 def _checked_times(pairing: Pairing, times: Collection[datetime]) -> list[datetime]:

@@ -1,6 +1,5 @@
 """Each fixture's stored deadline: the agreed time is near, the play-by date is near, or it has passed."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
@@ -10,7 +9,7 @@ from django.db import transaction
 from barpoint.core.deadlines import schedule
 from barpoint.core.timekeeping import now
 
-from ..models import Entrant, Event, Pairing
+from ..models import Event, Pairing
 from ..services.broadcasts import show_change, show_entries
 from . import telling
 from .models import Fixture
@@ -25,21 +24,15 @@ def fixtures_dated(event: Event, pairings: Collection[Pairing], moved: bool, **s
     """A pairing that is opened again, as by a restart, starts with no time agreed, and keeps its history."""
     stored = Fixture.objects.select_for_update().in_bulk([p.pk for p in pairings]) if moved else {}
     fixtures = [stored.get(pairing.pk) or Fixture() for pairing in pairings]
-    by_player: defaultdict[Entrant, list[Pairing]] = defaultdict(list)
     for fixture, pairing in zip(fixtures, pairings, strict=True):
         fixture.pairing, fixture.warned, fixture.at_desk = pairing, False, False
+        # A date that is near when it is given needs no second notice to say so.
+        fixture.warned = _still_to_tell(fixture).get("warned", now()) <= now()
         set_deadline(fixture)
-        for entrant in pairing.entrants:
-            by_player[entrant].append(pairing)
     columns = [field.name for field in Fixture._meta.fields if not field.primary_key]
     Fixture.objects.bulk_create(
         fixtures, update_conflicts=True, unique_fields=["pairing"], update_fields=columns
     )
-    for entrant, theirs in by_player.items():
-        first = min(theirs, key=lambda pairing: pairing.play_by or now())
-        telling.tell(
-            telling.MOVED if moved else telling.OPENED, entrant, first, first.play_by, count=len(theirs)
-        )
 
 
 def _still_to_tell(fixture: Fixture) -> dict[str, datetime]:

@@ -1,18 +1,21 @@
 """A league's notices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from barpoint.core.timekeeping import now
 
-from ..models import Entrant, Pairing
+from ..models import Entrant, Pairing, Ruling
 from ..notices.causes import ask_to_confirm
-from ..notices.field import naming
-from ..notices.kinds import Kind, Topic, define
+from ..notices.event_kinds import naming
+from ..notices.kinds import Data, Kind, Topic, define
 from ..notices.models import Notice, Way
+from ..notices.news.changes import Change, Piece
+from ..notices.news.looking import look_at
 from ..notices.store import notify
 from .models import Fixture
 
@@ -38,7 +41,8 @@ def _is_about(moment: datetime | None, notice: Notice) -> bool:
 
 
 def _kind(key: str, topic: Topic, title: Any, text: Any, test: Any, days: float = 3) -> Kind:
-    return define(Kind(f"league.{key}", topic, title, text, _while(test), ("time",), timedelta(days=days)))
+    times = ("time", "called_off")
+    return define(Kind(f"league.{key}", topic, title, text, _while(test), times, timedelta(days=days)))
 
 
 OPENED = _kind(
@@ -84,15 +88,35 @@ AT_DESK = _kind(
     "{first} v {second} had no result by {time}. Extend it, award it or forfeit both.",
     lambda fixture, notice: fixture.pairing.is_overdue,
 )
-PROPOSED = _kind(
-    "proposed",
-    TIMES,
-    "{opponent} proposes a time",
-    lambda data: (
+
+
+def _proposal(data: Data) -> str:
+    if data.get("called_off"):
+        return (
+            _(
+                "The time that you agreed, {called_off}, is off: "
+                "{opponent} proposes {time} instead in {event}."
+            )
+            if data["count"] == 1
+            else _(
+                "The time that you agreed, {called_off}, is off: "
+                "{opponent} proposes {count} others in {event}, the first being {time}."
+            )
+        )
+    return (
         "{opponent} proposes {time} for your match in {event}."
         if data["count"] == 1
         else "{opponent} proposes {count} times for your match in {event}. The first is {time}."
+    )
+
+
+PROPOSED = _kind(
+    "proposed",
+    TIMES,
+    lambda data: (
+        _("{opponent} calls off your time") if data.get("called_off") else "{opponent} proposes a time"
     ),
+    _proposal,
     lambda fixture, notice: fixture.offered_times and fixture.offer == notice.data["offer"],
 )
 ACCEPTED = _kind(
@@ -120,19 +144,39 @@ WAITING = _kind(
 )
 
 
-def _link(pairing: Pairing) -> str:
-    return f"{reverse('leagues:fixtures')}#fixture-{pairing.pk}"
+def _link(pairing_id: int) -> str:
+    return f"{reverse('leagues:fixtures')}#fixture-{pairing_id}"
+
+
+def new_dates(change: Change) -> Iterator[Piece]:
+    """One piece for all of a player's fixtures that have opened, and one for all that have a later date."""
+    dated: dict[Kind, list[tuple[str, int]]] = {OPENED: [], MOVED: []}
+    for pk, was, meeting in change.meetings():
+        if meeting.is_on and meeting.play_by and not meeting.table:
+            was_open = was is not None and was.is_on and not was.table and was.is_against_same(meeting)
+            dated[MOVED if was_open else OPENED].append((meeting.play_by, pk))
+    for kind, fixtures in dated.items():
+        if fixtures:
+            time, pk = min(fixtures)
+            data = change.against(change.after.meetings[pk]) | {"time": time, "count": len(fixtures)}
+            yield Piece(kind, data | {"pairing": pk}, _link(pk), f"pairing:{pk}")
+
+
+def entry_logged(instance: Ruling, raw: bool, **signal: Any) -> None:
+    """A table that closes with no result leaves its players to find another time."""
+    if instance.kind == "close-table" and instance.pairing and not raw:
+        look_at(instance.event, instance.pairing.seats)
 
 
 def tell(kind: Kind, entrant: Entrant, pairing: Pairing, time: datetime | None, **more: Any) -> None:
     data = naming(pairing.event) | {"opponent": str(pairing.opponent_of(entrant)), "time": time}
     data |= more | {"pairing": pairing.pk}
-    notify(kind, [entrant], data, link=_link(pairing), about=f"pairing:{pairing.pk}")
+    notify(kind, [entrant], data, link=_link(pairing.pk), about=f"pairing:{pairing.pk}")
 
 
 def result_reported(pairing: Pairing, by: Entrant, **signal: Any) -> None:
     if pairing.event.is_arranged:
-        ask_to_confirm(pairing, by, link=_link(pairing))
+        ask_to_confirm(pairing, by, link=_link(pairing.pk))
 
 
 def tell_both(kind: Kind, pairing: Pairing, time: datetime | None) -> None:

@@ -11,12 +11,14 @@ class NoticesConfig(AppConfig):
         from ..clubs import extensions
         from ..clubs.signals import anonymised
         from . import causes, delivery, field, store, unseen, upkeep
-        from .models import Delivery, EventNotice, WebhookDelivery
+        from .models import Delivery, EventNotice, Look, WebhookDelivery
+        from .news import looking
         from .webhooks import causes as webhook_causes
         from .webhooks import delivery as webhook_delivery
         from .webhooks import pages as webhook_pages
 
         deadlines.register(EventNotice, field.run_deadline, lock_order=15)
+        deadlines.register(Look, looking.run_deadline, lock_order=16)
         deadlines.register(Delivery, delivery.run_deadline, lock_order=61)
         deadlines.register(WebhookDelivery, webhook_delivery.run_deadline, lock_order=62)
         causes.connect()

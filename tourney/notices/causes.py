@@ -1,17 +1,19 @@
 """Turns what events say has happened into notices. These run under the event's lock, so they are brief."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
-from uuid import uuid4
 
 from django.db.models.signals import post_save
 from django.urls import reverse
+
+from barpoint.core.models import User
 
 from .. import signals, wording
 from ..models import Announcement, Call, Entrant, Event, Invitation, Pairing
 from . import event_kinds as kinds
 from . import field
 from .models import Notice
+from .news.looking import look_at
 from .store import notify, store
 
 
@@ -25,9 +27,7 @@ def connect() -> None:
 
 
 def tables_called(event: Event, pairings: Sequence[Pairing], **signal: Any) -> None:
-    tables = [field.Table(p.pk, p.table, p.match_id, *p.seats) for p in pairings]
-    kind = kinds.MATCH_READY if event.is_online else kinds.BOARD_READY
-    field.tell(event, kind, {"tables": tables}, about=f"tables:{uuid4().hex}")
+    look_at(event, (seat for pairing in pairings for seat in pairing.seats))
 
 
 def result_reported(pairing: Pairing, by: Entrant, **signal: Any) -> None:
@@ -37,7 +37,7 @@ def result_reported(pairing: Pairing, by: Entrant, **signal: Any) -> None:
 
 def ask_to_confirm(pairing: Pairing, by: Entrant, *, link: str) -> None:
     result = wording.result_data(pairing, pairing.reported_winner_id, "", pairing.scores)
-    data = field.naming(pairing.event) | {
+    data = kinds.naming(pairing.event) | {
         "pairing_id": pairing.pk,
         "opponent": by.name,
         "winner": result["winner"],
@@ -51,7 +51,7 @@ def ask_to_confirm(pairing: Pairing, by: Entrant, *, link: str) -> None:
 
 def director_called(call: Call, **signal: Any) -> None:
     event = call.entrant.event
-    data = field.naming(event) | {"call_id": call.pk, "name": call.entrant.name, "message": call.message}
+    data = kinds.naming(event) | {"call_id": call.pk, "name": call.entrant.name, "message": call.message}
     notify(
         kinds.DISPUTE if call.is_dispute else kinds.CALL,
         [director for director in event.all_directors() if director.pk != call.entrant.user_id],
@@ -61,14 +61,14 @@ def director_called(call: Call, **signal: Any) -> None:
     )
 
 
-def invited(event: Event, invitations: Sequence[Invitation], **signal: Any) -> None:
+def invited(event: Event, invitations: Sequence[Invitation], by: User, **signal: Any) -> None:
     link = event.get_absolute_url()
     store(
         [
             Notice(
                 user_id=invitation.account_id,
                 kind=kinds.INVITATION.key,
-                data=field.naming(event) | {"invitation_id": invitation.pk},
+                data=kinds.naming(event) | {"invitation_id": invitation.pk, "by_id": by.pk},
                 link=link,
             )
             for invitation in invitations
@@ -78,12 +78,13 @@ def invited(event: Event, invitations: Sequence[Invitation], **signal: Any) -> N
 
 
 def announced(instance: Announcement, created: bool, raw: bool, **signal: Any) -> None:
-    if created and not raw:
+    if created and not raw and instance.kind != "event.below-minimum":  # That is told as a cancellation.
         kind = kinds.SERVER_ANNOUNCEMENT if instance.kind else kinds.ANNOUNCEMENT
         data = {"text": instance.text, "statement": instance.kind, "author_id": instance.by_id}
         field.tell(instance.event, kind, data, about=f"announcement:{instance.pk}")
 
 
-def event_changed(event: Event, **signal: Any) -> None:
+def event_changed(event: Event, entrants: Collection[int | None] | None = None, **signal: Any) -> None:
+    look_at(event, entrants)
     if event.status == Event.Status.REGISTERING and event.starts_at:
         field.plan_reminders(event)

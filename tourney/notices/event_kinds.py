@@ -1,9 +1,11 @@
 """The notices that events cause: what each says, and for how long it is true."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from barpoint.core.statements import Statement
 from barpoint.core.timekeeping import now
@@ -18,9 +20,18 @@ SAME_START = timedelta(minutes=5)
 """A restart of the server puts a start off a little, and that outdates no reminder."""
 
 
-def _own_entries(notice: Notice) -> QuerySet[Entrant]:
+def naming(event: Event) -> dict[str, Any]:
+    return {"event_id": event.pk, "event": event.name}
+
+
+def entries_of(notice: Notice) -> QuerySet[Entrant]:
+    """Its reader's entry in its event."""
     own = Q(user=notice.user_id) if notice.user_id else Q(pk=notice.entrant_id)
-    return Entrant.objects.filter(own, event=notice.data["event_id"], status__in=EXPECTED)
+    return Entrant.objects.filter(own, event=notice.data["event_id"])
+
+
+def _own_entries(notice: Notice) -> QuerySet[Entrant]:
+    return entries_of(notice).filter(status__in=EXPECTED)
 
 
 def _own_ready_pairing(notice: Notice) -> tuple[Pairing, int] | None:
@@ -86,7 +97,7 @@ def _lobby_and_tables(notice: Notice) -> list[str]:
 
 
 # Mail is too slow for a table, unless somebody asks for it.
-TABLES = Topic("tables", "Your table is ready", ways=(Way.PUSH,))
+TABLES = Topic("tables", _("Your table is ready, or you have a bye"), ways=(Way.PUSH,))
 
 BOARD_READY = define(
     Kind(

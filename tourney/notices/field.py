@@ -1,17 +1,16 @@
 """Notices for many of an event's entrants. The event stores one row, and copies are made off its lock."""
 
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from barpoint.core.timekeeping import now
-from games.models import Match
 
 from ..models import Entrant, Event
 from ..services.batches import ROWS_A_BATCH
-from .event_kinds import CHECK_IN, EXPECTED, SAME_START, STARTS_SOON
+from .event_kinds import CHECK_IN, EXPECTED, SAME_START, STARTS_SOON, naming
 from .kinds import Kind
 from .models import EventNotice, Notice
 from .people import columns_of
@@ -24,20 +23,8 @@ SOON: dict[str, timedelta] = {
 REMINDER = "reminder"
 
 
-class Table(NamedTuple):
-    pairing: int
-    number: int | None
-    match: int | None
-    first: int | None
-    second: int | None
-
-
-def naming(event: Event) -> dict[str, Any]:
-    return {"event_id": event.pk, "event": event.name}
-
-
 def tell(event: Event, kind: Kind, data: dict[str, Any], *, about: str) -> None:
-    """The players at `tables` in `data` or, without any, the whole field but for `author_id`."""
+    """The whole field, but for the `author_id` in `data`."""
     row = EventNotice(event=event, kind=kind.key, data=data, about=about)
     row.due(now())
     row.save()
@@ -58,42 +45,18 @@ def plan_reminders(event: Event) -> None:
             continue
         if "at" in row.data and abs(datetime.fromisoformat(row.data["at"]) - event.starts_at) <= SAME_START:
             continue
-        row.data, row.copied_up_to = {}, 0
-        row.due(moment)
+        # A start that is moved to within the reminder's time is told as a move.
+        is_told = row.pk is not None and kind == STARTS_SOON.key and moment <= now()
+        row.data, row.copied_up_to = {"at": event.starts_at.isoformat()} if is_told else {}, 0
+        row.due(None if is_told else moment)
         row.save()
 
 
 @transaction.atomic
 def run_deadline(row_id: int, version: int) -> None:
     row = EventNotice.objects.select_for_update().filter(pk=row_id, due_at__lte=now()).first()
-    if row and "tables" in row.data:
-        store(_calls(row))
-        row.delete()
-    elif row:
+    if row:
         _copy_to_next_batch(row)
-
-
-def _calls(row: EventNotice) -> list[Notice]:
-    event, tables = row.event, [Table(*table) for table in row.data["tables"]]
-    entrants = event.entrants.in_bulk([seat for table in tables for seat in (table.first, table.second)])
-    page, notices = event.get_absolute_url(), []
-    for table in tables:
-        data = naming(event) | {"pairing_id": table.pairing, "table": table.number, "match_id": table.match}
-        link = Match(pk=table.match).get_absolute_url() if event.is_online else page
-        players = [entrants[seat] for seat in (table.first, table.second)]
-        notices += [
-            Notice(
-                **columns_of(player),
-                kind=row.kind,
-                data=data | {"opponent": opponent.name},
-                link=link,
-                about=f"pairing:{table.pairing}",
-                told_at=row.due_at or now(),
-            )
-            for player, opponent in (players, players[::-1])
-            if not player.bot
-        ]
-    return notices
 
 
 def _copy_to_next_batch(row: EventNotice) -> None:

@@ -1,22 +1,27 @@
 """What a notice can be about. Any package above this one may define more."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any, Union
 from zoneinfo import ZoneInfo
 
 from django.utils.dateformat import format as format_date
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext, ngettext
 
 from barpoint.core.templatetags.barpoint import when
 from barpoint.core.timekeeping import now
 
 from .models import Notice, Way
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 Data = Mapping[str, Any]
-Wording = str | Callable[[Data], str]
+Wording = Union["StrOrPromise", Callable[[Data], "StrOrPromise"]]
 """A whole sentence with `{placeholders}`, or a function of the data that chooses one."""
+Sentence = tuple[str, Data]
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Topic:
     """A row of the table in which each person chooses what comes by which way."""
 
     key: str
-    label: str
+    label: "StrOrPromise"
     ways: tuple[Way, ...] = (Way.PUSH, Way.EMAIL)
     """Until they choose."""
     needs_account: bool = False
@@ -66,19 +71,32 @@ def is_current(notice: Notice) -> bool:
     return now() < notice.told_at + kind.lifetime and kind.holds(notice)
 
 
-def _parts(notice: Notice, show_time: Callable[[datetime], str]) -> tuple[str, str, Data]:
-    kind, data = KINDS[notice.kind], notice.data
-    title, text = (wording(data) if callable(wording) else wording for wording in (kind.title, kind.text))
+def _worded(wording: Wording, kind: Kind, data: Data, show_time: Callable[[datetime], str]) -> Sentence:
     times = {name: show_time(datetime.fromisoformat(data[name])) for name in kind.times if data.get(name)}
-    return title, text, data | times
+    return str(wording(data) if callable(wording) else wording), {**data, **times}
+
+
+def _sentences(notice: Notice, show_time: Callable[[datetime], str]) -> Iterator[Sentence]:
+    """Its title, and then its text: its own kind's, and that of whatever it `also` says."""
+    own = KINDS[notice.kind]
+    yield _worded(own.title, own, notice.data, show_time)
+    named = {"event": notice.data.get("event")}
+    others = [(KINDS[piece["kind"]], named | piece["data"]) for piece in notice.data.get("also", ())]
+    for kind, data in [(own, notice.data), *others]:
+        yield _worded(kind.text, kind, data, show_time)
+        if data.get("reason"):
+            yield gettext("The director says: “{reason}”"), data
+    if more := notice.data.get("more"):
+        yield ngettext("There is {more} more change.", "There are {more} more changes.", more), notice.data
 
 
 def as_text(notice: Notice, zone: str = "UTC") -> tuple[str, str]:
-    """Its title and its sentence."""
-    title, text, data = _parts(notice, lambda at: format_date(at.astimezone(ZoneInfo(zone)), "D j M, H:i T"))
-    return title.format_map(data), text.format_map(data)
+    """Its title and its text."""
+    sentences = _sentences(notice, lambda at: format_date(at.astimezone(ZoneInfo(zone)), "D j M, H:i T"))
+    title, *text = (sentence.format_map(data) for sentence, data in sentences)
+    return title, " ".join(text)
 
 
 def as_html(notice: Notice) -> tuple[str, str]:
-    title, text, data = _parts(notice, when)
-    return format_html(title, **data, _=""), format_html(text, **data, _="")
+    title, *text = (format_html(sentence, **data, _="") for sentence, data in _sentences(notice, when))
+    return title, format_html_join(" ", "{}", zip(text))

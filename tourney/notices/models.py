@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from barpoint.core.deadlines import schedule
 from barpoint.core.models import Queue, Scheduled, User
@@ -86,6 +87,31 @@ class EventNotice(Queued):
 
     def __str__(self) -> str:
         return self.kind
+
+
+class Look(Queued):
+    """An event has changed. At its deadline these entrants are told their news, a batch at a time."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="+")
+    entrants = models.JSONField(null=True, blank=True, help_text="Their ids, or null for everybody.")
+    done_up_to = models.BigIntegerField(default=0, help_text="The id of the last entrant who was looked at.")
+
+    def __str__(self) -> str:
+        return f"A look at {self.event}"
+
+
+class Situation(models.Model):
+    """Where an entrant stood when they were last told. Their news is the difference from it."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="+")
+    # It outlives an entry that is struck off or handed on, until its account has been told so.
+    entrant = models.OneToOneField(Entrant, models.SET_NULL, null=True, blank=True, related_name="+")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    accepted = models.BooleanField(default=True)
+    facts = models.JSONField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return str(self.entrant)
 
 
 class Way(models.TextChoices):
@@ -174,6 +200,9 @@ class Webhook(models.Model):
         RESULT = "result.entered", "A result"
         CORRECTION = "result.corrected", "A correction"
         CHAMPION = "event.finished", "A champion"
+        MOVED = "event.moved", _("An event's start is moved")
+        CANCELLED = "event.cancelled", _("An event is cancelled")
+        REOPENED = "event.reopened", _("A cancelled event is reopened")
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="webhooks")
     url = models.CharField(max_length=MAX_URL_LENGTH)

@@ -15,6 +15,7 @@ from ..models import Entrant
 from .kinds import KINDS, Data, Kind
 from .models import Delivery, Notice, Subscription, Way
 from .people import Person, Wishes, columns_of, notices_of, owned_by
+from .strangers import from_strangers
 
 UNSEEN_FRAGMENT = "unseen-notices"
 
@@ -25,8 +26,8 @@ WAITS: dict[str, timedelta] = {Way.PUSH: timedelta(seconds=5), Way.EMAIL: timede
 def notify(kind: Kind, to: Iterable[Person], data: Data, *, link: str, about: str = "") -> None:
     """Computers are left out.
 
-    `data` has what `field.naming` gives, and may hold datetimes for the kind's `times`. On a device, a notice
-    replaces an earlier one of its kind that is `about` the same subject.
+    `data` has what `event_kinds.naming` gives, and may hold datetimes for the kind's `times`. On a device,
+    a notice replaces an earlier one of its kind that is `about` the same subject.
     """
     plain = json.loads(json.dumps(dict(data), cls=DjangoJSONEncoder))
     people = [person for person in to if not (isinstance(person, Entrant) and person.bot)]
@@ -35,7 +36,7 @@ def notify(kind: Kind, to: Iterable[Person], data: Data, *, link: str, about: st
 
 @transaction.atomic(savepoint=False)
 def store(notices: Sequence[Notice]) -> None:
-    """Two queries, however many there are, and two more if any of their people has subscribed."""
+    """Two queries, however many there are, and a few more if any of their people has subscribed."""
     if notices:
         _send_out(Notice.objects.bulk_create(notices))
 
@@ -54,9 +55,11 @@ def _send_out(notices: Sequence[Notice]) -> None:
     for entrant_id in filter(None, (entrant_id for _, entrant_id in subscribed)):
         live.changed(UNSEEN_FRAGMENT, entrant_id)
     wishes = Wishes(subscribed)
+    unasked = from_strangers(notice for notice in notices if notice.owner_ids in subscribed)
     Delivery.objects.bulk_create(
         _delivery(notice, subscription)
         for notice in notices
+        if notice.pk not in unasked
         for subscription in subscribed[notice.owner_ids]
         if wishes.wanted(notice.owner_ids, KINDS[notice.kind].topic, subscription.way)
     )

@@ -45,16 +45,16 @@ def advance(event: Event, before: Mapping[str, Any], *, only_results: bool) -> N
 
     `before` is the event's attributes as it was read.
     """
-    batches = Batches(event, locked=True)
+    batches, reached = Batches(event, locked=True), None
     if event.started_at is None:
         if event.status == Event.Status.REGISTERING:
             fill_from_waiting_list(event)
         fees.refund(event)
-    elif not (only_results and _follow_results(batches)):
+    elif not only_results or (reached := _follow_results(batches)) is None:
         event.behind = event.entrants.count() > LARGE_FIELD
         if not event.behind:
             _follow_everything(batches)
-    _conclude(event, before)
+    _conclude(event, before, reached)
 
 
 def catch_up(event_id: int) -> None:
@@ -70,7 +70,7 @@ def catch_up(event_id: int) -> None:
                     _conclude(event, before)
 
 
-def _conclude(event: Event, before: Mapping[str, Any]) -> None:
+def _conclude(event: Event, before: Mapping[str, Any], reached: set[int | None] | None = None) -> None:
     status_before = before["status"]
     event.version += 1
     schedule(event, _next_deadline(event))
@@ -81,29 +81,33 @@ def _conclude(event: Event, before: Mapping[str, Any]) -> None:
         show_everyone(event)
     if event.status != status_before or event.status == Event.Status.REGISTERING:
         live.changed("events")
+    signals.event_edited.send(Event, event=event, before=before)
     if not event.behind:
-        signals.event_changed.send(Event, event=event, status_before=status_before)
+        signals.event_changed.send(Event, event=event, status_before=status_before, entrants=reached)
 
 
-def _follow_results(batches: Batches) -> bool:
+def _follow_results(batches: Batches) -> set[int | None] | None:
     """Reconcile only the pairings near the new results, at a cost that does not grow with the field.
 
-    False where they may reach further, as by ending a round. `_follow_everything` then goes on from here.
+    Returns the entrants of those pairings. None where the results may reach further, as by ending a round:
+    `_follow_everything` then goes on from here.
     """
     event, stage = batches.event, batches.event.first_stage
     if event.has_stages or event.status != Event.Status.RUNNING:
-        return False
+        return None
     results, ready = load_facts(event, event.pairings.filter(settled=False))[stage.pk], 0
+    reached: set[int | None] = set()
     for result in results:
         if result.status is not Status.FINISHED or (near := _follow_result(batches, stage, result)) is None:
-            return False
+            return None
         ready += sum(fact.status is Status.READY for fact in near)
+        reached.update(seat for fact in (result, *near) for seat in fact.seats)
     if not ready and not event.pairings.filter(status=Pairing.Status.READY).exists():
-        return False
+        return None
     if ready or event.boards or not results:
         tables.seat_ready_pairings(batches)
     ladder.settle_new_results(stage, results)
-    return True
+    return reached
 
 
 def _follow_result(batches: Batches, stage: Stage, result: Fact) -> list[Fact] | None:

@@ -78,7 +78,7 @@ def _invite(event: Event, by: User, people: Sequence[Member | User]) -> list[Inv
     if new:
         Invitation.objects.bulk_create(new)
         log.record(event, by, "invite", names=[str(invitation) for invitation in new])
-        signals.invited.send(Event, event=event, invitations=new)
+        signals.invited.send(Event, event=event, invitations=new, by=by)
     held |= {each.member or each.user: each for each in new}
     return [held[person] for person in dict.fromkeys(people)]
 

@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from django.db.models import F
+from django.db.models import F, Value
+from django.db.models.functions import Greatest
 
 from barpoint.core.errors import Conflict, Refusal
 from barpoint.core.models import User
@@ -27,13 +28,14 @@ def extend(*, pairing: Pairing, by: User, days: int, reason: str) -> None:
 
 
 def postpone(*, event: Event, by: User, days: int, reason: str) -> None:
+    """For a match that is overdue, the days count from now."""
     with directing(event, by) as event:
         more = _checked(event, days)
         require_status(event, *Event.UNDER_WAY)
         log.rule(event, by, "postpone", reason, days=days)
         Round.objects.filter(stage__event=event, play_by__gt=now()).update(play_by=F("play_by") + more)
         unplayed = event.pairings.filter(status=Pairing.Status.READY, play_by__isnull=False)
-        unplayed.update(play_by=F("play_by") + more)
+        unplayed.update(play_by=Greatest("play_by", Value(now())) + more)
         play_by.announce(event, list(unplayed.select_related("first", "second")), moved=True)
 
 

@@ -1,6 +1,6 @@
 """Stores what a club's webhooks are to be told. An event with no club costs nothing here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import Min
@@ -21,6 +21,7 @@ def connect() -> None:
     signals.tables_called.connect(tables_called)
     signals.fixtures_dated.connect(tables_called)
     signals.result_changed.connect(result_changed)
+    signals.event_edited.connect(event_edited)
     signals.event_changed.connect(event_changed)
 
 
@@ -39,6 +40,17 @@ def event_saved(instance: Event, created: bool, raw: bool, **signal: Any) -> Non
     if created and not raw and (webhooks := _listening(event, Type.OPENED)):
         data = {"venue": event.venue, "starts_at": event.starts_at and event.starts_at.isoformat()}
         _store(webhooks, Type.OPENED, event, data)
+
+
+def event_edited(event: Event, before: Mapping[str, Any], **signal: Any) -> None:
+    was_cancelled, is_cancelled = (s == Event.Status.CANCELLED for s in (before["status"], event.status))
+    start = {"starts_at": event.starts_at and event.starts_at.isoformat()}
+    if is_cancelled and not was_cancelled:
+        _store(_listening(event, Type.CANCELLED), Type.CANCELLED, event, {})
+    elif was_cancelled and not is_cancelled:
+        _store(_listening(event, Type.REOPENED), Type.REOPENED, event, {} if event.started_at else start)
+    elif event.starts_at != before["starts_at"]:
+        _store(_listening(event, Type.MOVED), Type.MOVED, event, start)
 
 
 def tables_called(event: Event, pairings: Sequence[Pairing], **signal: Any) -> None:
@@ -82,4 +94,5 @@ def event_changed(event: Event, status_before: str, **signal: Any) -> None:
         webhook__in=webhooks, type=Type.CHAMPION, about__startswith=f"event:{event.pk}:"
     ).last()
     if status_before != event.status or (earlier and earlier.data["champions"] != champions):
-        _store(webhooks, Type.CHAMPION, event, {"champions": champions}, f"event:{event.pk}:{event.version}")
+        data = {"champions": champions, "ended_early": event.ended_early}
+        _store(webhooks, Type.CHAMPION, event, data, f"event:{event.pk}:{event.version}")

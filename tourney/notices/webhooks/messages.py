@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from barpoint.core.configuration.current import current_site
 from barpoint.core.timekeeping import now
 
@@ -42,15 +44,18 @@ def sentence(type: str, data: Data, text: Callable[[str], str] = str) -> str:
     event = text(data["event"]["name"])
     if type == Type.OPENED:
         return f"{event} is open for entries."
-    if type == Type.CHAMPION:
-        if not data["champions"]:
-            return f"{event} has finished."
-        names = text(wording.READINGS["names"](data["champions"]))
-        return (
-            f"{names} wins {event}."
-            if len(data["champions"]) == 1
-            else f"{names} share first place in {event}."
+    if type == Type.CANCELLED:
+        return _("{event} is cancelled.").format(event=event)
+    if type == Type.REOPENED:
+        return _("{event} is no longer cancelled.").format(event=event)
+    if type == Type.MOVED:
+        moved = (
+            _("{event} has a new start time.") if data["starts_at"] else _("{event} has no start time now.")
         )
+        return moved.format(event=event)
+    if type == Type.CHAMPION:
+        ended = [_("{event} was ended early.").format(event=event)] if data.get("ended_early") else []
+        return " ".join([*ended, *_champions(event, data["champions"], text)]) or f"{event} has finished."
     if type == Type.ROUND:
         return f"{event}: {text(data['round'])} is called."
     match = f"{event}, {text(data['round'])}, {' v '.join(map(text, data['players']))}"
@@ -58,6 +63,13 @@ def sentence(type: str, data: Data, text: Callable[[str], str] = str) -> str:
         return f"The result of {match} is set aside, and the match goes on."
     result = text(wording.result_sentence(data["result"]))
     return f"Corrected {match}: {result}" if type == Type.CORRECTION else f"{match}: {result}"
+
+
+def _champions(event: str, champions: list[str], text: Callable[[str], str]) -> list[str]:
+    if not champions:
+        return []
+    names = text(wording.READINGS["names"](champions))
+    return [f"{names} wins {event}." if len(champions) == 1 else f"{names} share first place in {event}."]
 
 
 def for_discord(text: str) -> str:
@@ -69,7 +81,7 @@ def _discord_content(type: str, data: Data) -> str:
     lines = [sentence(type, data, for_discord)]
     if data.get("starts_at"):  # Discord shows this in each reader's own zone.
         lines.append(f"It starts on <t:{int(datetime.fromisoformat(data['starts_at']).timestamp())}:F>.")
-    if type in (Type.OPENED, Type.ROUND, Type.CHAMPION):
+    if type in (Type.OPENED, Type.MOVED, Type.REOPENED, Type.ROUND, Type.CHAMPION):
         lines.append(data["event"]["url"])
     room, listed = DISCORD_LENGTH - 50 - _length("\n".join(lines)), 0
     for pairing in data.get("pairings", ()):

@@ -13,8 +13,9 @@ from django.test.utils import setup_databases, teardown_databases
 from barpoint.core.models import User
 from tourney import signals
 from tourney.models import Entrant, Event, Pairing
-from tourney.notices import causes, field
-from tourney.notices.models import EventNotice, Subscription, Way
+from tourney.notices import causes
+from tourney.notices.models import Look, Subscription, Way
+from tourney.notices.news import looking
 from tourney.services import running, setup, tables
 from tourney.services.batches import MATCHES_A_BATCH
 
@@ -22,13 +23,14 @@ from tourney.services.batches import MATCHES_A_BATCH
 @contextmanager
 def without_notices() -> Iterator[None]:
     signals.tables_called.disconnect(causes.tables_called)
+    signals.event_changed.disconnect(causes.event_changed)
     yield
     causes.connect()
 
 
 def make_copies() -> None:
-    for pk, version in EventNotice.objects.values_list("pk", "version"):
-        field.run_deadline(pk, version)
+    while look := Look.objects.first():
+        looking.run_deadline(look.pk, look.version)
 
 
 def milliseconds(work: Callable[[], object], after: Callable[[], object] = lambda: None) -> float:
@@ -91,7 +93,7 @@ class Command(BaseCommand):
         self.compare(f"A batch of {MATCHES_A_BATCH} tables, of 4,096 players, {event.venue}", work)
 
     def compare(self, what: str, pieces: Sequence[Callable[[], object]]) -> None:
-        EventNotice.objects.all().delete()
+        make_copies()
         plain, told, copying = [], [], []
         for work in pieces:
             with without_notices():

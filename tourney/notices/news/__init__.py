@@ -1,0 +1,1 @@
+"""Telling each entrant what has changed for them, whatever changed it."""
