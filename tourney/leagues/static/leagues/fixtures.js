@@ -1,7 +1,7 @@
 // The page of fixtures: times are typed in the player's own zone, and a table that opens is entered.
 
 import { goTo } from "../barpoint/forms/answers.js";
-import { problemIn } from "../barpoint/forms/problems.js";
+import { problemIn } from "../barpoint/problems.js";
 import { actionOf, fieldsOf, newKey, pageAccount, post } from "../barpoint/forms/post.js";
 
 const PATIENCE_MS = 8000;

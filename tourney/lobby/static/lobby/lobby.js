@@ -2,7 +2,7 @@
 
 import { refreshLiveParts } from "../barpoint/forms/answers.js";
 import { actionOf, fieldsOf, newKey, pageAccount, post } from "../barpoint/forms/post.js";
-import { problemIn } from "../barpoint/forms/problems.js";
+import { problemIn } from "../barpoint/problems.js";
 
 const NEAR_THE_END = 60;
 const PATIENCE_MS = 8000;

@@ -1,6 +1,6 @@
 // For a form that shows its own refusal beside itself.
 
-import { parsePage } from "./post.js";
+import { parsePage } from "./forms/post.js";
 
 // Why a submission that was sent in place did nothing, or "" if it was done.
 export function problemIn({ outcome, notices = [], reason }) {
