@@ -86,6 +86,12 @@ class OwnFixture:
         return bool(self.pairing.match_id or self.opponent_ready_until or must_confirm or self.must_answer)
 
     @property
+    def is_due(self) -> bool:
+        """Playing is what they are likely to do next."""
+        has_time = self.fixture.time_to_play and not self.pairing.reported_by_id
+        return bool(self.opponent_ready_until or self.opponent.bot or has_time)
+
+    @property
     def may_be_played(self) -> bool:
         """Online, playing here overtakes a report that is not yet confirmed."""
         return not self.pairing.disputed and (self.pairing.event.is_online or not self.pairing.reported_by_id)
