@@ -41,6 +41,7 @@ NEEDS_FIRST = {
     ("pairing", "call-stop"): ("pairing", "call-start"),
     ("event", "call-stop"): ("pairing", "call-start"),
     ("event", "uninvite"): ("event", "invite"),
+    ("event", "reopen"): ("event", "cancel"),
 }
 OWN_ROUTES = {
     ("event", "roster"): "post roster/",
