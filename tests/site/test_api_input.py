@@ -154,7 +154,9 @@ def test_the_chat_of_a_kept_table_takes_its_invite(world):
         f"?invite={table['invite']}",
     )
     assert [world.send(route, call, query).status_code for query in ("", invite)] == [403, 201]
-    read = (world.send("get matches/{id}/chat/", on(table, by=None), query).text for query in ("", invite))
+    read = (
+        world.send("get matches/{id}/chat/", on(table, by="Friend"), query).text for query in ("", invite)
+    )
     assert ['"Hi"' in text for text in read] == [False, True]
 
 
