@@ -1,6 +1,8 @@
 """Entrants count as having been told where they stand, so that nothing old comes as news."""
 
 from collections import Counter, defaultdict
+from datetime import datetime
+from typing import Any
 
 from django.db import migrations
 
@@ -8,12 +10,12 @@ EARLIER_TYPES = ["event.opened", "round.called", "result.entered", "result.corre
 NEW_TYPES = ["event.moved", "event.cancelled", "event.reopened"]
 
 
-def text(moment):
+def text(moment: datetime | None) -> str | None:
     return moment.isoformat() if moment else None
 
 
-def meetings_of(event, handovers):
-    meetings = defaultdict(dict)
+def meetings_of(event: Any, handovers: Counter[int]) -> dict[int, dict[str, list[Any]]]:
+    meetings: dict[int, dict[str, list[Any]]] = defaultdict(dict)
     for p in event.pairings.exclude(status__in=("waiting", "void")).order_by("pk"):
         rest = p.table, p.match_id, text(p.play_by), p.winner_id, p.outcome
         for own, other in ((p.first_id, p.second_id), (p.second_id, p.first_id)):
@@ -21,7 +23,7 @@ def meetings_of(event, handovers):
     return meetings
 
 
-def store_situations(apps, schema_editor):
+def store_situations(apps: Any, schema_editor: Any) -> None:
     Situation = apps.get_model("notices", "Situation")
     for event in apps.get_model("tourney", "Event").objects.all():
         handovers = Counter(event.rulings.filter(kind="replace").values_list("entrant", flat=True))
@@ -51,7 +53,7 @@ def store_situations(apps, schema_editor):
     apps.get_model("notices", "EventNotice").objects.filter(about__startswith="tables:").delete()
 
 
-def keep_sending_everything(apps, schema_editor):
+def keep_sending_everything(apps: Any, schema_editor: Any) -> None:
     for webhook in apps.get_model("notices", "Webhook").objects.all():
         if set(webhook.types) == set(EARLIER_TYPES):
             webhook.types = EARLIER_TYPES + NEW_TYPES
