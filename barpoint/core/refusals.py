@@ -80,7 +80,9 @@ def api_response(error: Exception, context: dict[str, Any]) -> HttpResponse | No
         response.data = {
             "code": "invalid",
             "detail": _encodable(describe(error.detail)),
-            "fields": {_encodable(name): _encodable(describe(problems)) for name, problems in fields.items()},
+            "fields": {
+                _encodable(str(name)): _encodable(describe(problems)) for name, problems in fields.items()
+            },
         }
     else:
         detail = response.data["detail"]

@@ -82,7 +82,7 @@ class Actions(APIView):
     @extend_schema(request=shapes.CommandSerializer, responses=shapes.AckSerializer)
     def post(self, request: Request, match_id: int) -> Response:
         """Act at the table. The answer comes once the action is stored."""
-        command = play.parse_command(request.data or {})
+        command = play.parse_command(request.data if isinstance(request.data, dict) else {})
         number = play.act(match_id=match_id, user=current_user(request), command=command)
         state = snapshot.state(Table(get_match(match_id)))
         return Response({"id": command.id, "number": number, "state": state})

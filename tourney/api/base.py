@@ -136,6 +136,6 @@ def _route(resource: type[Resource[Any]], key: str) -> Any:
         return self.perform(key)
 
     declared = ACTIONS[resource.kind][key]
-    post.__name__, post.__doc__ = key.replace("-", "_"), declared.explanation
-    schema = documented(resource.kind, key, declared.label, {200: resource.serializer_class})
+    post.__name__, post.__doc__ = key.replace("-", "_"), str(declared.explanation)
+    schema = documented(resource.kind, key, str(declared.label), {200: resource.serializer_class})
     return schema(action(detail=True, methods=["post"], url_path=key)(post))

@@ -26,7 +26,7 @@ def entrants_for(event: Event, user: object) -> list[Entrant]:
     return [entrant for entrant in entrants_in_order(event) if entrant.pk in shown]
 
 
-class EventChange(Confirmable, serializers.EventSerializer):  # type: ignore[misc]
+class EventChange(Confirmable, serializers.EventSerializer):
     class Meta(serializers.EventSerializer.Meta):
         fields = [*serializers.EventSerializer.Meta.fields, "preview", "confirmation"]
 

@@ -140,7 +140,7 @@ class WithEncoding(serializers.Serializer[Any]):
         return self.context["encoding"]  # type: ignore[no-any-return]
 
 
-class ImportedEntrantSerializer(WithEncoding, PrivateEntrantSerializer):  # type: ignore[misc]
+class ImportedEntrantSerializer(WithEncoding, PrivateEntrantSerializer):
     class Meta(PrivateEntrantSerializer.Meta):
         fields = [*PrivateEntrantSerializer.Meta.fields, "encoding"]
 

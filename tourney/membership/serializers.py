@@ -72,7 +72,7 @@ class PrivateMemberSerializer(MemberSerializer):
         return member.private_url if member.can_be_claimed else None
 
 
-class ImportedMemberSerializer(WithEncoding, PrivateMemberSerializer):  # type: ignore[misc]
+class ImportedMemberSerializer(WithEncoding, PrivateMemberSerializer):
     class Meta(PrivateMemberSerializer.Meta):
         fields = [*PrivateMemberSerializer.Meta.fields, "encoding"]
 

@@ -60,7 +60,7 @@ def _act(request: HttpRequest, subject: Subject, key: str) -> HttpResponse:
         else:
             messages.success(request, action.done.format(returned))
             return redirect(_afterwards(subject, key, user, returned))
-    context = {"subject": subject, "action": action, "form": form}
+    context: dict[str, object] = {"subject": subject, "action": action, "form": form}
     if action.is_final:
         context["effects"] = action.foresee(subject, user, {})
     return render(request, "clubs/action.html", context, status=status)
