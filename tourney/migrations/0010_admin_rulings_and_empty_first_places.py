@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.utils import timezone
 
 
-def place_forfeited_finals_again(apps, schema_editor):
+def place_forfeited_finals_again(apps: Any, schema_editor: Any) -> None:
     """Finalists who both forfeited were stored as first. The server works out an event that is behind."""
     finals = apps.get_model("tourney", "Pairing").objects.filter(
         bracket="final", status="finished", winner=None, event__status="finished"

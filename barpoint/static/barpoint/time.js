@@ -34,10 +34,9 @@ function soon(moment) {
   return moment.toLocaleString(undefined, isThisWeek ? { weekday: "short", hour: "numeric", minute: "2-digit" } : { day: "numeric", month: "short" });
 }
 
-// Only the viewer's browser knows which day is today.
-function time(moment) {
-  const isToday = moment.toDateString() === new Date(Date.now() - correction).toDateString();
-  return moment.toLocaleString(undefined, isToday ? { timeStyle: "short" } : STYLES.weekday);
+// The time, with its date unless that is the given day. Only the viewer's browser knows where days end.
+export function time(moment, day = new Date(Date.now() - correction)) {
+  return moment.toLocaleString(undefined, moment.toDateString() === day.toDateString() ? { hour: "numeric", minute: "2-digit" } : STYLES.weekday);
 }
 
 const WORDINGS = { until, soon, time, countdown: (moment) => minutesAndSeconds(secondsTo(moment)) };

@@ -1,5 +1,7 @@
 // On the event form: when the event would end, and the match lengths that fit a closing time.
 
+import { time as timeAndDay } from "../barpoint/time.js";
+
 const box = document.getElementById("estimate");
 const form = box.closest("form");
 const closing = document.getElementById("closing");
@@ -20,7 +22,7 @@ function duration(minutes) {
 
 function timeAfter(start, minutes) {
   const moment = new Date(5 * MINUTE * Math.round((start.getTime() + minutes * MINUTE) / (5 * MINUTE)));
-  return moment.toLocaleString(undefined, { hour: "numeric", minute: "2-digit", weekday: minutes > 16 * 60 ? "short" : undefined });
+  return timeAndDay(moment, start);
 }
 
 // A series has a first day and a time instead.
