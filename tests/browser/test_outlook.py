@@ -1,6 +1,7 @@
 """The outlook, the home page and an embed, on a real server."""
 
 import random
+import re
 
 from playwright.sync_api import expect
 
@@ -26,7 +27,9 @@ def test_the_form_says_when_it_ends_and_offers_lengths_that_fit(visitor):
     page.locator("#players").fill("16")
     page.locator("[name=match_points]").fill("7")
     page.locator("[name=starts_at]").fill("2099-01-06T19:00")
-    expect(page.locator("#takes")).to_contain_text("16 players: ends about 0:3", timeout=90_000)
+    expect(page.locator("#takes")).to_contain_text(
+        re.compile(r"16 players: ends about Wed,? 7 Jan, 0?0:3"), timeout=90_000
+    )
     page.get_by_label("Closing time").fill("23:10")
     expect(page.locator("#advice")).to_contain_text("may run past closing time")
     page.get_by_role("button", name="To 3-5").click()

@@ -9,8 +9,8 @@ SHOW_BOTH = """async () => {
   const today = new Date(), tomorrow = new Date();
   today.setHours(23, 50);
   tomorrow.setHours(24, 10);
-  const times = [today, tomorrow].map((at) => `<time data-style="time" datetime="${at.toISOString()}"></time>`);
-  document.querySelector("main").innerHTML = times.join("");
+  const element = (at) => `<time data-style="time" datetime="${at.toISOString()}"></time>`;
+  document.querySelector("main").innerHTML = element(today) + element(tomorrow);
   showTimes();
 }"""
 

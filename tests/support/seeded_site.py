@@ -90,6 +90,12 @@ def entries_are_open(site):
 
 
 @scene
+def a_knockout_that_was_cancelled(site):
+    event = site.event("Flooded night", format="single-elimination", names=NAMES[:3])
+    site.accounts["director"].post(f"{event}cancel/", reason="The room was flooded.")
+
+
+@scene
 def a_knockout_with_a_report_and_a_call(site):
     event = site.event(
         "Tuesday double knockout", format="double-elimination", names=NAMES, accounts=["player", "rival"]
