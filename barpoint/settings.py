@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from . import datadir
 from .core.configuration.mail_server import MailServer
+from .core.limits import MAX_REQUEST_BYTES
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -94,6 +95,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "tourney.membership.search_engines.SearchEngineMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "barpoint.core.submissions.middleware.SubmissionMiddleware",
     "barpoint.core.middleware.RefusalMiddleware",
@@ -126,6 +128,7 @@ SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0  # File names carry no hash, so browsers revalidate and an upgrade shows at once.
 TIME_ZONE = "UTC"
 USE_I18N = False
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 # Storage and messaging.
@@ -223,8 +226,9 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_THROTTLE_CLASSES": ["barpoint.core.api.Throttle"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["barpoint.core.api.Throttle", "barpoint.core.api_input.OnlyWhatIsDeclared"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "barpoint.core.api_input.Negotiation",
+    "DEFAULT_SCHEMA_CLASS": "barpoint.core.api_schema.Schema",
     "EXCEPTION_HANDLER": "barpoint.core.refusals.api_response",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

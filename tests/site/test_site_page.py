@@ -150,6 +150,18 @@ def test_who_may_sign_up(save, client, api):
     assert not signs_up("later", new_link)
 
 
+@pytest.mark.parametrize(
+    ("founders", "statuses"),
+    [("anybody", [201, 201, 201]), ("directors", [403, 201, 201]), ("admins", [403, 403, 201])],
+)
+def test_who_may_found_clubs(save, admin, make_user, api, founders, statuses):
+    save("access", sign_up="anybody", founders=founders)
+    users = make_user("player"), make_user("director", is_approved_director=True), admin
+    assert [
+        api(user).post("/api/v1/clubs/", {"name": f"{user} club"}).status_code for user in users
+    ] == statuses
+
+
 def test_a_worker_reads_the_settings_again_for_each_task(db):
     current_site()
     Configuration.objects.create(name="Changed elsewhere")

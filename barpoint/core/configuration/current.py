@@ -65,14 +65,20 @@ class Site:
 
 
 def current_site() -> Site:
-    return Site(cache.get(CACHE_KEY) or refresh())
+    stored = cache.get(CACHE_KEY)
+    return Site(stored) if stored else read_site()
 
 
-def refresh() -> Configuration:
+def read_site() -> Site:
+    """From the database. The process keeps it as its copy, and answers to its addresses."""
     stored = Configuration.objects.first() or Configuration()
     cache.set(CACHE_KEY, stored, timeout=None)
     settings.ALLOWED_HOSTS += [host for host in stored.hosts if host not in settings.ALLOWED_HOSTS]
-    return stored
+    return Site(stored)
+
+
+def refresh() -> None:
+    read_site()
 
 
 def forget(**signal: object) -> None:

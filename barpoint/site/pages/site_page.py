@@ -18,7 +18,7 @@ import barpoint
 from barpoint.core.accounts.services import current_user
 from barpoint.core.admission import export
 from barpoint.core.configuration import changes, mail
-from barpoint.core.configuration.current import SIGN_UP_CODE, Site, current_site, refresh
+from barpoint.core.configuration.current import SIGN_UP_CODE, current_site, read_site
 from barpoint.core.errors import Forbidden, NotFound, Refusal
 from barpoint.core.models import User
 from tourney.pages.addresses import full_address
@@ -39,7 +39,7 @@ def _admin(request: HttpRequest) -> User:
 
 @login_required
 def show(request: HttpRequest) -> HttpResponse:
-    admin, site = _admin(request), Site(refresh())
+    admin, site = _admin(request), read_site()
     sent = request.POST.get("save", "")
     forms = {key: form(request.POST if key == sent else None, site.stored) for key, form in FORMS.items()}
     if sent in forms and forms[sent].is_valid():
@@ -70,7 +70,7 @@ def show(request: HttpRequest) -> HttpResponse:
 def test_mail(request: HttpRequest) -> HttpResponse:
     _admin(request)
     form = TestMailForm(request.POST)
-    if not Site(refresh()).sends_mail:
+    if not read_site().sends_mail:
         raise Refusal(_("Save a mail server first."))
     if not form.is_valid():
         raise Refusal(_("Give the address that the test should go to."))
