@@ -59,10 +59,14 @@ def _proposals(event: Event) -> Iterable[object]:
             yield stage.pk, stage.proposed_round, list(seats)
 
 
+def _tables_of(pairings: Iterable[Pairing]) -> Iterable[object]:
+    return [(pairing.pk, pairing.match_id) for pairing in pairings]
+
+
 def _tables(test: Callable[[Pairing], object]) -> Callable[[Event], Iterable[object]]:
     def things(event: Event) -> Iterable[object]:
         seated = event.pairings.filter(status=Pairing.Status.READY).select_related("match").order_by("pk")
-        return [(pairing.pk, pairing.match_id) for pairing in seated if test(pairing)]
+        return _tables_of(filter(test, seated))
 
     return things
 
@@ -117,6 +121,8 @@ PROPOSAL = Sight(
     _proposals,
     _("These are no longer the pairings that the page showed, so nothing was changed. Look them over."),
 )
+#: For the desk, which has already read the tables that START and STOP are about.
+LISTED_TABLES = Sight(_tables_of, "")
 HELD_TABLES = Sight(
     _tables(tables.awaits_start),
     _("Tables that the page did not show are waiting now, so START was not called."),

@@ -204,13 +204,21 @@ class Desk(Overview):
         return may_add_stage(self.event)
 
     @property
+    def held(self) -> list[Pairing]:
+        return list(filter(tables.awaits_start, self._timed))
+
+    @property
+    def running(self) -> list[Pairing]:
+        return list(filter(tables.stop_time, self._timed))
+
+    @property
     def held_tables(self) -> int:
-        return sum(map(tables.awaits_start, self._timed))
+        return len(self.held)
 
     @property
     def ready_tables(self) -> int:
         """Held tables at which both players are seated."""
-        held = (pairing.match for pairing in self._timed if tables.awaits_start(pairing))
+        held = (pairing.match for pairing in self.held)
         return sum(match is None or match.status == Match.Status.HELD for match in held)
 
     @cached_property

@@ -9,7 +9,7 @@ from ..models import Pairing
 register = template.Library()
 
 
-def _field(sight: sights.Sight, subject: Subject) -> str:
+def _field(sight: sights.Sight, subject: object) -> str:
     return format_html('<input type="hidden" name="{}" value="{}">', sights.FIELD, sight.digest(subject))
 
 
@@ -17,6 +17,12 @@ def _field(sight: sights.Sight, subject: Subject) -> str:
 def seen(subject: Subject, key: str) -> str:
     """For a form that posts this director's action."""
     return _field(ACTIONS[str(subject._meta.model_name)][key].sight(subject), subject)
+
+
+@register.simple_tag
+def seen_tables(pairings: list[Pairing]) -> str:
+    """For START or STOP."""
+    return _field(sights.LISTED_TABLES, pairings)
 
 
 @register.simple_tag

@@ -17,6 +17,8 @@ let latestKey;
 export function sendFormsByScript() {
   watchOutbox();
   guardPressesAcrossPages();
+  // On a phone, a long form that has come back would look as if nothing had happened.
+  requestAnimationFrame(() => document.querySelector("main ul.errorlist")?.scrollIntoView({ block: "center" }));
   // On the window, so that a page's own listeners come first.
   addEventListener("submit", (event) => {
     const { target: form, submitter } = event;
