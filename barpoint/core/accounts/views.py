@@ -162,10 +162,10 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     return redirect("account")
 
 
-class NewPasswordForm(SetPasswordForm):
+class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> User:
         """Django saves the whole row, which would undo a suspension made while the password was hashed."""
-        user = super().save(commit=False)
+        user: User = super().save(commit=False)
         user.save(update_fields=["password"])
         return user
 
