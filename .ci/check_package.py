@@ -9,9 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from barpoint.site.testing.api import Api, direct
-from barpoint.site.testing.processes import Web, free_port, site_environment, wait_until
 from tests.support import PASSWORD, ROOT
+from tools.sites.api import Api, direct
+from tools.sites.processes import Web, free_port, site_environment, wait_until
 
 
 def install(folder: Path, source: str | None) -> Path:

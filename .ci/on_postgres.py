@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from barpoint.site.testing.servers import Postgres
+from tools.sites.servers import Postgres
 
 with tempfile.TemporaryDirectory() as folder, Postgres(Path(folder), "--fsync=off") as postgres:
     status = subprocess.call(sys.argv[1:], env=os.environ | {"DATABASE_URL": postgres.url})

@@ -83,6 +83,8 @@ INSTALLED_APPS = [
     "tourney.seasons",
     "barpoint.site",
 ]
+if (PACKAGE_DIR.parent / "manage.py").exists():  # A checkout. The wheel has no tools.
+    INSTALLED_APPS.append("tools")
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from barpoint.site.testing.api import Api
 from tests.support import PASSWORD, ROOT, chromium
 from tests.support.board import answer, log_in, move, open_rigged_table, spot
 from tests.support.fields import played_event
 from tests.support.server import Server
+from tools.sites.api import Api
 
 PICTURES = ROOT / "docs/pictures"
 

@@ -1,24 +1,24 @@
 """What the computer players' commands share: their options, and how a refusal is reported."""
 
 from argparse import ArgumentParser, ArgumentTypeError
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from bots.measuring.figures import MeasuringError
 from bots.training.recipe import TrainingError
-from bots.weights import WeightsError, local_folder
+from bots.weights import WeightsError
 from games.engine import EngineError, Variant, get_variant
 
 
 class BotCommand(BaseCommand):
     requires_system_checks = []
+    #: Said in a sentence, with no traceback.
+    mistakes: tuple[type[Exception], ...] = (EngineError, TrainingError, WeightsError, OSError)
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             return super().execute(*args, **options)
-        except (EngineError, MeasuringError, TrainingError, WeightsError, OSError) as error:
+        except self.mistakes as error:
             raise CommandError(error) from error
         except ModuleNotFoundError as error:
             if error.name not in ("numba", "llvmlite"):
@@ -35,13 +35,6 @@ def positive(text: str) -> int:
 def add_variant(parser: ArgumentParser, name: str = "--variant") -> None:
     parser.add_argument(name, default="standard", help="a variant's key")
     parser.add_argument("--house", action="append", default=[], metavar="RULE=VALUE", help="a house rule")
-
-
-def add_cache(parser: ArgumentParser) -> None:
-    default = local_folder().with_name("verdicts")
-    parser.add_argument(
-        "--cache", type=Path, default=default, help="the folder that keeps the judge's verdicts"
-    )
 
 
 def variant_from(options: dict[str, Any]) -> Variant:

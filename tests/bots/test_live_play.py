@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from barpoint.site.testing.clients import Player
-from barpoint.site.testing.processes import wait_until
 from tests.support.sockets import newcomer
+from tools.sites.clients import Player
+from tools.sites.processes import wait_until
 
 pytestmark = pytest.mark.server
 

@@ -4,12 +4,12 @@ import pytest
 pytest.importorskip("numba")
 
 from bots import weights
-from bots.measuring.duel import duel, get_player
-from bots.measuring.games import play_game
-from bots.measuring.luck import Judge
 from bots.network import OUTPUTS, ROLLS, certain
 from bots.training import scouting
 from games.engine import get_variant
+from tools.referees.duel import duel, get_player
+from tools.referees.games import play_game
+from tools.referees.luck import Judge
 
 
 @pytest.mark.parametrize("key", ["standard", "twister", "no-hit-no-bear-off", "last-man-moves"])

@@ -1,13 +1,13 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from bots.measuring import gnubg
-from bots.measuring.duel import duel, get_player
-from bots.measuring.games import TURNS_UNTIL_STOP, play_game
-from bots.measuring.reviews import compare_reviews, disputed_blunders
 from bots.players import get_bot
 from games.engine import Board, Match, Phase, Rules, get_variant
 from tests.support import program
+from tools.referees import gnubg
+from tools.referees.duel import duel, get_player
+from tools.referees.games import TURNS_UNTIL_STOP, play_game
+from tools.referees.reviews import compare_reviews, disputed_blunders
 
 pytest.importorskip("numba")
 

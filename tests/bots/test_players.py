@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from bots.easy import Easy
-from bots.measuring.games import play_game, play_match
 from bots.players import LEVELS, UnknownLevel, get_bot
 from games.engine import Board, Illegal, Match, Phase, Result, Rules, all_variants, apply, get_variant
+from tools.referees.games import play_game, play_match
 
 STANDARD = get_variant("standard")
 

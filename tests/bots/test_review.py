@@ -3,11 +3,11 @@ import json
 import pytest
 
 from bots.grades import grade, skill_level
-from bots.measuring.games import play_match
 from bots.network import ROLL_ODDS, ROLLS
 from bots.players import get_bot
 from bots.review import ILLEGAL_PLAY, check_review, quick_review, review_match
 from games.engine import Action, Board, Illegal, Kind, Rules, all_variants, get_variant, replay
+from tools.referees.games import play_match
 
 STANDARD = get_variant("standard")
 BAD_START = [

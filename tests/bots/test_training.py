@@ -4,7 +4,6 @@ import pytest
 pytest.importorskip("numba")
 
 from bots import weights
-from bots.measuring.duel import duel
 from bots.network import OUTPUTS, SLOTS, Network, points_per_game
 from bots.neural import Hard, Normal
 from bots.players import get_bot
@@ -18,6 +17,7 @@ from bots.training.selfplay import play_on
 from bots.training.trainer import Trainer
 from bots.training.worlds import World
 from games.engine import Variant, get_variant
+from tools.referees.duel import duel
 
 
 def test_gradients_match_finite_differences():

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import Locator, expect, sync_playwright
 
-from barpoint.site.testing.api import Api
 from tests.support import PASSWORD, chromium
 from tests.support.board import log_in
+from tools.sites.api import Api
 
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}

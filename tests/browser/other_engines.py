@@ -11,9 +11,9 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.support.wait import WebDriverWait
 
-from barpoint.site.testing.api import direct
-from barpoint.site.testing.processes import Web, free_port
 from tests.support import PASSWORD, program
+from tools.sites.api import direct
+from tools.sites.processes import Web, free_port
 
 
 class DriverProcess(Web):

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
-from barpoint.site.testing.processes import wait_until
+from tools.sites.processes import wait_until
 
 
 def open_league(director, *players, **settings):

@@ -9,13 +9,13 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from barpoint.site.testing.api import Api
-from barpoint.site.testing.processes import wait_until
 from games.engine.dice import commitment
 from tests.stored import VERSIONS, notes, unpack
 from tests.support import PASSWORD
 from tests.support.rest import play_over_rest
 from tests.support.server import Server
+from tools.sites.api import Api
+from tools.sites.processes import wait_until
 
 pytestmark = [pytest.mark.server, pytest.mark.slow]
 PHONE = {"width": 390, "height": 844}

@@ -6,9 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from barpoint.site.testing.processes import wait_until
 from tests.notices.receivers import MailServer, Phone, Receiver
 from tests.support.server import Server
+from tools.sites.processes import wait_until
 
 SHOWS_NOTIFICATIONS = True
 PUSH_SERVICE = """(subscription) => {

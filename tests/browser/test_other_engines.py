@@ -4,11 +4,11 @@ import uuid
 
 import pytest
 
-from barpoint.site.testing.api import Api
 from tests.browser.club_night import ClubNight
 from tests.browser.other_engines import ENGINES, launch
 from tests.support import PASSWORD
 from tests.support.board import NEXT
+from tools.sites.api import Api
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 

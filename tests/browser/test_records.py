@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from barpoint.site.testing.clients import Player
 from tests.support.sockets import newcomer
+from tools.sites.clients import Player
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from barpoint.site.testing.api import Api
 from tests.support import PASSWORD
 from tests.support.board import answer, move, open_rigged_table
+from tools.sites.api import Api
 
 SIZES = [(844, 390), (390, 844), (360, 640), (1280, 800)]
 

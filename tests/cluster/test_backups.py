@@ -6,9 +6,9 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from barpoint.site.testing.processes import manage, site_environment
-from barpoint.site.testing.servers import Postgres
 from tests.support import program
+from tools.sites.processes import manage, site_environment
+from tools.sites.servers import Postgres
 
 pytestmark = pytest.mark.cluster
 

@@ -12,13 +12,13 @@ import psycopg
 import pytest
 import yaml
 
-from barpoint.site.testing.api import Api
-from barpoint.site.testing.cluster import COMPOSE_FILE, Cluster
-from barpoint.site.testing.processes import manage, site_environment, wait_until
-from barpoint.site.testing.sites import inside
 from tests.stored import VERSIONS, unpack
 from tests.support import ROOT, program
 from tests.support.sockets import Line, Seat, newcomer, seated_pair
+from tools.sites.api import Api
+from tools.sites.cluster import COMPOSE_FILE, Cluster
+from tools.sites.processes import manage, site_environment, wait_until
+from tools.sites.sites import inside
 
 pytestmark = pytest.mark.cluster
 SERVICES = yaml.safe_load(COMPOSE_FILE.read_text())["services"]

@@ -1,8 +1,8 @@
 import pytest
 
 from barpoint.core.redis_client import redis_client
-from barpoint.site.testing.servers import Redis
 from tests.support import program
+from tools.sites.servers import Redis
 
 
 @pytest.fixture

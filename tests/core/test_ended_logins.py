@@ -9,10 +9,10 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from barpoint.site.testing.api import Api
-from barpoint.site.testing.cluster import Cluster
 from tests.support import PASSWORD, program
 from tests.support.sockets import Line, newcomer
+from tools.sites.api import Api
+from tools.sites.cluster import Cluster
 
 CHAT = {"type": "chat", "text": "Still here."}
 

@@ -6,8 +6,8 @@ from django.test import Client
 
 from barpoint.core.errors import TooMany
 from barpoint.core.limits import API_CALLS, SIGN_UPS, Rate
-from barpoint.site.testing.processes import BARPOINT, site_environment
 from tests.support import PASSWORD, ROOT
+from tools.sites.processes import BARPOINT, site_environment
 
 
 def test_a_rate_counts_each_caller_apart_and_starts_again(clock, db):

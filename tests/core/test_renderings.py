@@ -6,7 +6,7 @@ import pytest
 
 from barpoint.core import live
 from barpoint.core.renderings import SharedRenderings
-from barpoint.site.testing.processes import wait_until
+from tools.sites.processes import wait_until
 
 VISITORS = 20
 

@@ -13,7 +13,7 @@ from aiosmtpd.controller import Controller
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from barpoint.site.testing.processes import free_port
+from tools.sites.processes import free_port
 
 
 class Received(NamedTuple):

@@ -8,8 +8,8 @@ from django.db.models import Sum
 
 from barpoint.core.models import User
 from barpoint.site import audit, database_upkeep
-from barpoint.site.benchmarks import costs, past
-from barpoint.site.benchmarks.today import FIELD, Today
+from tools.benchmarks import costs, past
+from tools.benchmarks.today import FIELD, Today
 from tourney import balances
 from tourney.history import History
 from tourney.models import BuxEntry, CarriedBux, Event
@@ -46,7 +46,7 @@ def steps_of_each():
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="counts SQLite's steps")
 def test_pages_and_writes_read_no_more_of_a_longer_past(first_night, monkeypatch, clock):
-    monkeypatch.setattr("barpoint.site.benchmarks.today.FIELD", 4)
+    monkeypatch.setattr("tools.benchmarks.today.FIELD", 4)
     past.repeat(10)
     young = steps_of_each()
     past.repeat(40)

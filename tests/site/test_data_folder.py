@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from barpoint import datadir
-from barpoint.site.testing.processes import BARPOINT, site_environment
 from bots.weights import local_folder
+from tools.sites.processes import BARPOINT, site_environment
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it moves the user's folder by XDG_DATA_HOME")
 

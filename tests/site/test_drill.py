@@ -2,7 +2,7 @@
 
 import pytest
 
-from barpoint.site.testing.drill import Witness, differences
+from tools.drill.drill import Witness, differences
 
 ROLL = {"number": 1, "kind": "roll", "seat": 0, "dice": [3, 1]}
 PLAY = {"number": 2, "kind": "play", "seat": 0, "steps": [[8, 5, 0], [6, 5, 0]]}

@@ -15,11 +15,11 @@ import yaml
 from websockets.sync.client import connect
 
 from barpoint.site.online.plan import caddy_site
-from barpoint.site.testing.cluster import COMPOSE_FILE
-from barpoint.site.testing.processes import Process, free_port, wait_until
 from tests.support import PASSWORD, ROOT, program
 from tests.support.certificates import loopback_certificate
 from tests.support.server import Server
+from tools.sites.cluster import COMPOSE_FILE
+from tools.sites.processes import Process, free_port, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.server]
 DOMAIN = "club.example.org"

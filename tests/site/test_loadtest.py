@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import CommandError, call_command
 
-from barpoint.site.testing import overload
-from barpoint.site.testing.load import Plan
-from barpoint.site.testing.processes import manage, site_environment
+from tools.load import overload
+from tools.load.load import Plan
+from tools.sites.processes import manage, site_environment
 
 
 @pytest.mark.server

@@ -10,8 +10,8 @@ from aiosmtpd.smtp import AuthResult
 from barpoint.core.configuration.changes import change
 from barpoint.core.configuration.current import current_site
 from barpoint.core.configuration.mail_server import MailServer
-from barpoint.site.testing.processes import free_port
 from tests.support.certificates import loopback_certificate
+from tools.sites.processes import free_port
 from tourney.notices import subscriptions
 from tourney.notices.models import Delivery, Subscription
 

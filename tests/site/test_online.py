@@ -12,8 +12,8 @@ from django.core.management import CommandError, call_command
 from barpoint.core.configuration.current import current_site
 from barpoint.site.management.commands.online import Command
 from barpoint.site.online.machine import Machine
-from barpoint.site.testing.processes import free_port
 from tests.support import ROOT, program
+from tools.sites.processes import free_port
 
 pytestmark = pytest.mark.skipif(not hasattr(socket, "AF_NETLINK"), reason="The command is for Linux")
 # Only compared, and never connected to. The addresses that are kept for examples do not count as public.

@@ -6,11 +6,11 @@ import tomllib
 
 import pytest
 
-from barpoint.site.testing.api import direct
-from barpoint.site.testing.processes import manage, site_environment, wait_until
 from tests.support import ROOT
 from tests.support.server import Server
 from tests.support.sockets import newcomer
+from tools.sites.api import direct
+from tools.sites.processes import manage, site_environment, wait_until
 
 EXAMPLE = ROOT / "examples/straggler"
 

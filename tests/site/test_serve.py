@@ -15,12 +15,12 @@ import psutil
 import pytest
 
 from barpoint.site import serving
-from barpoint.site.testing.api import Api, direct
-from barpoint.site.testing.drill import Drill, Fault
-from barpoint.site.testing.processes import manage, site_environment, wait_until
 from tests.support import PASSWORD
 from tests.support.server import Server
 from tests.support.sockets import Line
+from tools.drill.drill import Drill, Fault
+from tools.sites.api import Api, direct
+from tools.sites.processes import manage, site_environment, wait_until
 
 pytestmark = pytest.mark.server
 posix_only = pytest.mark.skipif(

@@ -8,8 +8,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from barpoint.core.admission import gates
 from barpoint.core.threads import CONNECTIONS, RENDERING, SOCKETS
-from barpoint.site.testing.cluster import COMPOSE_FILE
 from tests.support import ROOT
+from tools.sites.cluster import COMPOSE_FILE
 
 SERVICES = yaml.safe_load(COMPOSE_FILE.read_text())["services"]
 

@@ -12,10 +12,10 @@ from barpoint.core.configuration.current import current_site, forget
 from barpoint.core.configuration.mail_server import MailServer
 from barpoint.core.configuration.models import Configuration
 from barpoint.core.models import User
-from barpoint.site.testing.api import direct
-from barpoint.site.testing.processes import wait_until
 from tests.support import PASSWORD
 from tests.support.server import Server
+from tools.sites.api import direct
+from tools.sites.processes import wait_until
 
 MAIL = {
     "mail_host": "smtp.example.org",

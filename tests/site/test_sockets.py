@@ -11,9 +11,9 @@ from websockets.exceptions import ConnectionClosed
 
 from barpoint.core.limits import MAX_REQUEST_BYTES
 from barpoint.core.sockets import SOCKETS_PER_ACCOUNT
-from barpoint.site.testing.api import Api
 from tests.support import PASSWORD
 from tests.support.sockets import Line, Seat, newcomer, seated_pair
+from tools.sites.api import Api
 
 pytestmark = pytest.mark.server
 

@@ -7,12 +7,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from barpoint.site.testing.api import Api
-from barpoint.site.testing.processes import manage, site_environment, wait_until
 from tests.stored import FOLDER
 from tests.support import PASSWORD
 from tests.support.rest import play_over_rest
 from tests.support.server import Server
+from tools.sites.api import Api
+from tools.sites.processes import manage, site_environment, wait_until
 
 NAMES = ("director", "north", "east", "south", "west")
 FINISHED = [{"variant": "hypergammon", "length": 3}, {"variant": "no-hitter"}, {"ranked": True}]

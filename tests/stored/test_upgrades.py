@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from barpoint.site.testing.api import Api
-from barpoint.site.testing.processes import wait_until
 from tests.stored import VERSIONS, notes, unpack
 from tests.support import PASSWORD
 from tests.support.rest import play_over_rest
 from tests.support.server import Server
+from tools.sites.api import Api
+from tools.sites.processes import wait_until
 
 
 def as_far_as(old, new):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from barpoint.site.testing.servers import MissingProgram, find_program
+from tools.sites.servers import MissingProgram, find_program
 
 ROOT = Path(__file__).parents[2]
 PASSWORD = "six-point-prime"

@@ -5,10 +5,10 @@ from itertools import count
 
 from playwright.sync_api import expect
 
-from barpoint.site.testing.processes import wait_until
 from games.engine import dice
 from tests.support import PASSWORD
 from tests.support.sockets import newcomer
+from tools.sites.processes import wait_until
 
 # What the page is waiting for its player to do, if anything.
 NEXT = """() => {

@@ -15,9 +15,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 
-from barpoint.site.testing.processes import wait_until
 from tests.support import PASSWORD
 from tests.support.seeded_site import USERNAMES
+from tools.sites.processes import wait_until
 
 READ_PAGE = Path(__file__).with_name("read_page.js").read_text()
 #: For each role. An event's main pages get at least the number of seeded events, so that each is seen.

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from barpoint.site.testing.processes import manage, site_environment
 from tests.support import ROOT
+from tools.sites.processes import manage, site_environment
 
 KEPT = ROOT / ".pytest_cache" / "migrated"
 

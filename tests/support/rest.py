@@ -2,7 +2,7 @@
 
 import time
 
-from barpoint.site.testing.clients import decide
+from tools.sites.clients import decide
 
 
 def play_over_rest(match, accounts, rng, actions=10_000):

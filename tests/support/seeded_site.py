@@ -7,12 +7,12 @@ import random
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from barpoint.site.testing.api import Api
-from barpoint.site.testing.processes import wait_until
 from tests.support import PASSWORD
 from tests.support.fields import longest_title
 from tests.support.rest import play_over_rest
 from tests.support.server import Server
+from tools.sites.api import Api
+from tools.sites.processes import wait_until
 
 USERNAMES = {
     "player": "Maximiliane_Oberhuber-Featherstonehaughs",

@@ -3,10 +3,10 @@
 import sqlite3
 from contextlib import closing
 
-from barpoint.site.testing.processes import Embedded
 from games import seeds
 from tests.support import ROOT
 from tests.support.migrated import copy_migrated_database
+from tools.sites.processes import Embedded
 
 
 class Server(Embedded):

@@ -6,9 +6,9 @@ import uuid
 
 from websockets.sync.client import connect
 
-from barpoint.site.testing.api import Api
-from barpoint.site.testing.clients import decide
 from tests.support import PASSWORD
+from tools.sites.api import Api
+from tools.sites.clients import decide
 
 
 def newcomer(url):

@@ -16,12 +16,12 @@ from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode, urlsplit
 
-from barpoint.site.testing.api import Refused
-from barpoint.site.testing.processes import wait_until
 from tests.support import PASSWORD
 from tests.support.crawl import SAMPLES, VISITS_A_SHAPE, Snapshot, shape_of
 from tests.support.html_forms import TICKED, Page
 from tests.support.seeded_site import USERNAMES
+from tools.sites.api import Refused
+from tools.sites.processes import wait_until
 
 FAULTS = ("undoes", "overrules", "doubles", "repeats", "misses a replacement")
 #: Bookkeeping, and what the server works out or sends in its own time.

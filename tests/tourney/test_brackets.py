@@ -3,10 +3,10 @@ from collections import Counter
 
 import pytest
 
+from tools.benchmarks.coin_flips import rematches_before_finals
 from tourney.formats import FORMATS, FormatError
 from tourney.formats.knockout import Bracket, Recorded, State, seed_lines
 from tourney.formats.values import Player, Presence
-from tourney.simulate import rematches_before_finals
 
 SINGLE, DOUBLE = FORMATS["single-elimination"], FORMATS["double-elimination"]
 

@@ -7,13 +7,13 @@ from itertools import combinations, permutations, product
 
 import pytest
 
+from tools.benchmarks.coin_flips import first_stage, later_stage, play_out
 from tourney.formats import FORMATS, Player, Settings, StageState
 from tourney.formats.knockout import seed_lines
 from tourney.formats.outline import match_range
 from tourney.formats.separation import keep_groups_apart
 from tourney.formats.stages import Takes
 from tourney.formats.values import Origin
-from tourney.simulate import first_stage, later_stage, play_out
 
 KNOCKOUT = FORMATS["single-elimination"]
 

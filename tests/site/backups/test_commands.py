@@ -8,11 +8,11 @@ from contextlib import closing
 import pytest
 from django.core.management import CommandError, call_command
 
-from barpoint.site.testing.processes import BARPOINT, manage, site_environment, wait_until
 from tests.stored import VERSIONS, unpack
 from tests.support.migrated import copy_migrated_database
 from tests.support.server import Server
 from tests.support.sockets import Seat, newcomer, seated_pair
+from tools.sites.processes import BARPOINT, manage, site_environment, wait_until
 
 
 @pytest.mark.server

@@ -5,28 +5,65 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Configuration',
+            name="Configuration",
             fields=[
-                ('id', models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
-                ('name', models.CharField(default='Barpoint', max_length=40)),
-                ('address', models.CharField(blank=True, max_length=200)),
-                ('hosts', models.JSONField(default=list, help_text='Of every address that the site has had.')),
-                ('mail_host', models.CharField(blank=True, max_length=200)),
-                ('mail_port', models.PositiveIntegerField(default=587, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(65535)])),
-                ('mail_username', models.CharField(blank=True, max_length=200)),
-                ('mail_password', models.CharField(blank=True, max_length=500)),
-                ('mail_from', models.EmailField(blank=True, max_length=254)),
-                ('sign_up', models.CharField(choices=[('anybody', 'Anybody'), ('link', 'Only people who have the sign-up link'), ('nobody', 'Nobody: an admin makes each account')], default='anybody', max_length=10)),
-                ('sign_up_code', models.CharField(blank=True, max_length=40)),
-                ('founders', models.CharField(choices=[('anybody', 'Anybody with an account'), ('directors', 'Approved directors and admins'), ('admins', 'Only admins')], default='anybody', max_length=10)),
+                (
+                    "id",
+                    models.PositiveSmallIntegerField(
+                        default=1, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("name", models.CharField(default="Barpoint", max_length=40)),
+                ("address", models.CharField(blank=True, max_length=200)),
+                (
+                    "hosts",
+                    models.JSONField(default=list, help_text="Of every address that the site has had."),
+                ),
+                ("mail_host", models.CharField(blank=True, max_length=200)),
+                (
+                    "mail_port",
+                    models.PositiveIntegerField(
+                        default=587,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(65535),
+                        ],
+                    ),
+                ),
+                ("mail_username", models.CharField(blank=True, max_length=200)),
+                ("mail_password", models.CharField(blank=True, max_length=500)),
+                ("mail_from", models.EmailField(blank=True, max_length=254)),
+                (
+                    "sign_up",
+                    models.CharField(
+                        choices=[
+                            ("anybody", "Anybody"),
+                            ("link", "Only people who have the sign-up link"),
+                            ("nobody", "Nobody: an admin makes each account"),
+                        ],
+                        default="anybody",
+                        max_length=10,
+                    ),
+                ),
+                ("sign_up_code", models.CharField(blank=True, max_length=40)),
+                (
+                    "founders",
+                    models.CharField(
+                        choices=[
+                            ("anybody", "Anybody with an account"),
+                            ("directors", "Approved directors and admins"),
+                            ("admins", "Only admins"),
+                        ],
+                        default="anybody",
+                        max_length=10,
+                    ),
+                ),
             ],
         ),
     ]

@@ -1,0 +1,1 @@
+"""Commands of the checkout that measure Barpoint. They are not in the wheel."""
