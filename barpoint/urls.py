@@ -14,7 +14,7 @@ urlpatterns = [
     path("api/v1/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("tourney.api.urls")),
-    path("api/v1/", include("tourney.membership.api")),
+    path("api/v1/", include("tourney.clubs.api")),
     path("", include("barpoint.core.accounts.urls")),
     path("", include("barpoint.site.pages.urls")),
     path("", include("barpoint.site.backups.urls")),
@@ -26,10 +26,10 @@ urlpatterns = [
     path("", include("tourney.seasons.urls")),
     path("", include("tourney.notices.urls")),
     path("", include("tourney.leagues.urls")),
-    path("", include("tourney.lobby.urls")),
+    path("", include("tourney.chat.urls")),
     path("", include("tourney.outlook.urls")),
     path("", include("tourney.sharing.urls")),
-    path("", include("tourney.membership.urls")),
+    path("", include("tourney.clubs.urls")),
 ]
 
 handler404 = views.not_found

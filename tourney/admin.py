@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html_join
 
-from .director_actions import Subject, event_of, offers
+from .events.all_actions import Subject, event_of, offers
 from .models import BuxEntry, Entrant, Event, Pairing, RatingChange, Ruling, Stage
 
 

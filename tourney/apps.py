@@ -10,10 +10,14 @@ class TourneyConfig(AppConfig):
         from barpoint.core import deadlines, live
         from games import extensions, signals
 
-        from . import wording  # noqa: F401  # It defines the statements.
+        from .events import (
+            broadcasts,
+            listeners,
+            wording,  # noqa: F401  # It defines the statements.
+        )
+        from .events.results import calls
         from .models import Entrant, Event, Pairing, Ruling
-        from .pages import banners, fragments, home, panels
-        from .services import broadcasts, calls, listeners
+        from .public import banners, fragments, home, panels
 
         deadlines.register(Event, listeners.run_event_deadline, lock_order=10)
         signals.match_ended.connect(listeners.match_ended)

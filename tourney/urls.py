@@ -1,6 +1,10 @@
 from django.urls import path
 
-from .pages import actions, directing, downloads, ladder, playing, public, roster, sheets
+from .bux import views as ladder
+from .desk import actions, roster
+from .desk import views as directing
+from .public import downloads, playing, sheets
+from .public import views as public
 
 app_name = "tourney"
 

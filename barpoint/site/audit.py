@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from games import codec, engine
 from games.models import Action, Match
 from games.services.records import log_of
-from tourney.audit import event_faults
 from tourney.clubs.models import Club
+from tourney.events.audit import event_faults
 from tourney.models import Event
 from tourney.seasons.audit import club_faults
 

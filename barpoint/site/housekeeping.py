@@ -18,7 +18,7 @@ from barpoint.core.threads import Lane
 from bots import thinking
 from games.services import presence
 from games.socket import TableSocket
-from tourney import balances
+from tourney.bux import balances
 from tourney.notices import upkeep as notices_upkeep
 from tourney.outlook.worker import FORECASTS
 

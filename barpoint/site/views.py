@@ -4,7 +4,7 @@ from django.template.loader import render_to_string
 
 from barpoint.core.admission import Work
 from games import extensions
-from tourney.membership.pages.home import site_home
+from tourney.clubs.views.home import site_home
 
 from . import health as site_health
 from .models import FailingDeadline

@@ -4,7 +4,8 @@ from barpoint.core.models import User
 from tests.tourney.club import Club as Venue
 from tourney.clubs import members, services
 from tourney.clubs.models import Club
-from tourney.services import entries, running
+from tourney.events import running
+from tourney.events.entries import services as entries
 
 
 class Cast(Venue):

@@ -1,10 +1,11 @@
 from datetime import timedelta
 
 from barpoint.site.audit import faults
+from barpoint.site.demo.events import create_demo
 from tourney.clubs.models import Club
-from tourney.demo import create_demo
+from tourney.events import listeners
+from tourney.events.entries import services as entries
 from tourney.models import Event
-from tourney.services import entries, listeners
 
 
 def test_the_demo_has_a_club_with_a_history_an_event_to_watch_and_one_to_join(cast, clock, client):

@@ -8,10 +8,10 @@ from barpoint.core.errors import Conflict, Forbidden, Refusal
 from barpoint.site.audit import faults
 from games import engine, matfile
 from games.services import chat, play, records
-from tourney.clubs import members
-from tourney.membership import discipline
-from tourney.regulars import to_tick
-from tourney.services import adjudication, entries, running
+from tourney.clubs import discipline, members
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
+from tourney.events.entries.regulars import to_tick
 
 
 @pytest.fixture

@@ -5,9 +5,11 @@ from datetime import timedelta
 import pytest
 
 from barpoint.core.errors import Refusal
-from tourney.audit import event_faults
+from tourney.events import adjudication, previews, running, setup
+from tourney.events.audit import event_faults
+from tourney.events.entries import services as entries
+from tourney.events.stages import stage_setup
 from tourney.models import BuxEntry
-from tourney.services import adjudication, entries, previews, running, setup, stage_setup
 
 TERMS = {"bux_fee": 10, "purse": 0, "purse_split": "100", "bux_per_win": 0}
 

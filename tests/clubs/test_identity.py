@@ -12,11 +12,12 @@ from barpoint.core.errors import Conflict, NotFound, Refusal
 from barpoint.site.audit import faults
 from games.models import Action, Match, Remark
 from games.services import chat
-from tourney.clubs import members
+from tourney.clubs import anonymity, discipline, identity, members
 from tourney.clubs.models import Member
-from tourney.history import MemberHistory
-from tourney.membership import anonymity, discipline, identity
-from tourney.services import adjudication, entries, invitations, running, setup
+from tourney.events import adjudication, running, setup
+from tourney.events.entries import invitations
+from tourney.events.entries import services as entries
+from tourney.events.history import MemberHistory
 
 
 def history(member):

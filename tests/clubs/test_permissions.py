@@ -9,10 +9,9 @@ from django.urls import include, path, reverse
 from drf_spectacular.generators import SchemaGenerator
 
 from tests.tourney.routes import ACTION_PAGES, undone
-from tourney.clubs import services
-from tourney.membership import discipline, urls
-from tourney.membership.actions import ACTIONS
-from tourney.services import running, setup
+from tourney.clubs import discipline, services, urls
+from tourney.clubs.actions import ACTIONS
+from tourney.events import running, setup
 
 OWNERS = {"owner", "admin"}
 STAFF = OWNERS | {"director"}
@@ -83,7 +82,7 @@ def browsers(people):
 @cache
 def api_routes():
     """Each method and path, with the names of its body's fields."""
-    schema = SchemaGenerator(patterns=[path("", include("tourney.membership.api"))]).get_schema(public=True)
+    schema = SchemaGenerator(patterns=[path("", include("tourney.clubs.api"))]).get_schema(public=True)
 
     def fields(operation):
         for body in operation.get("requestBody", {}).get("content", {}).values():

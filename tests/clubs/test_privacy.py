@@ -9,10 +9,12 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from barpoint.core import live
-from tourney.clubs import members, services
-from tourney.membership import discipline
+from tourney.clubs import discipline, members, services
+from tourney.events import adjudication, running
+from tourney.events.entries import invitations
+from tourney.events.entries import services as entries
+from tourney.events.stages import stage_setup
 from tourney.seasons.services import create_season
-from tourney.services import adjudication, entries, invitations, running, stage_setup
 
 ENTERED, WAITING, STRUCK_OFF, INVITED, AT_HOME = "Zenobia", "Yevgeny", "Xanthe", "Wilhelmina", "Vladimir"
 OPPONENT = "Ursula"

@@ -4,11 +4,11 @@ import pytest
 
 from tests.notices.conftest import receiver  # noqa: F401
 from tests.tourney.club import Club, Night
+from tourney.events.results import reports
 from tourney.leagues import arranging
 from tourney.leagues.models import Fixture
 from tourney.notices.kinds import as_text
 from tourney.notices.people import notices_of
-from tourney.services import reports
 
 DAY = timedelta(days=1)
 

@@ -9,10 +9,12 @@ from games.services import tables as own_tables
 from tests.leagues.conftest import DAY, League
 from tests.support.tables import Driver
 from tests.tourney.test_files import transcript
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings, reports, transcripts
 from tourney.leagues import arranging
 from tourney.notices.kinds import as_text, is_current
 from tourney.notices.people import notices_of
-from tourney.services import adjudication, entries, match_rulings, reports, running, transcripts
 
 HOUR = timedelta(hours=1)
 

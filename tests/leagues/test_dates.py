@@ -5,11 +5,14 @@ import pytest
 from barpoint.core.errors import Conflict, Refusal
 from games.models import Match
 from tests.leagues.conftest import DAY
-from tourney.audit import event_faults
+from tourney.events import adjudication, running, setup
+from tourney.events.audit import event_faults
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings
 from tourney.formats import FORMATS
+from tourney.leagues import play_by_rulings
 from tourney.leagues.models import Fixture
 from tourney.models import Round
-from tourney.services import adjudication, entries, match_rulings, play_by_rulings, running, setup
 
 
 def days(night, start):

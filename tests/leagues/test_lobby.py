@@ -7,12 +7,13 @@ from barpoint.core.errors import Forbidden, Refusal, TooMany
 from games.services import chat as table_chat
 from tests.leagues.conftest import DAY
 from tests.leagues.test_pages_and_api import browser_of
+from tourney.chat import chat
+from tourney.chat.stream import stream_of
+from tourney.clubs.anonymity import anonymise
 from tourney.clubs.models import Club, Member, Sanction, Staff
+from tourney.events import running, setup
+from tourney.events.results import match_rulings
 from tourney.leagues import arranging
-from tourney.lobby import chat
-from tourney.lobby.stream import stream_of
-from tourney.membership.anonymity import anonymise
-from tourney.services import match_rulings, running, setup
 
 
 def texts(night, *kinds):

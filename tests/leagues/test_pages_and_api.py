@@ -7,10 +7,11 @@ from django.test import Client
 from barpoint.core import live
 from tests.leagues.conftest import DAY
 from tests.tourney.routes import undone
+from tourney.events.entries import services as entries
+from tourney.events.results import reports
 from tourney.leagues import arranging, feeds
 from tourney.leagues.api import router
 from tourney.notices.people import link_of, notices_of
-from tourney.services import entries, reports
 
 
 def browser_of(user):

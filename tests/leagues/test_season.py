@@ -10,11 +10,11 @@ from tests.leagues.conftest import DAY
 from tests.notices.conftest import VISIT
 from tests.notices.receivers import Phone
 from tests.support.tables import Driver
+from tourney.desk.overview import Desk
 from tourney.leagues import arranging
 from tourney.leagues.models import Fixture
 from tourney.notices import subscriptions
 from tourney.notices.models import Subscription
-from tourney.pages.desk import Desk
 
 HOUR = timedelta(hours=1)
 PLAYERS = "ABCDEFGH"

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
 from tourney.money.payouts import payout_sheet
 from tourney.money.pots import among, share
 from tourney.money.services import set_pots, tick
-from tourney.services import adjudication, entries, running
 
 ENTRY = {"fee": "10.01", "club_share": 10, "split": {"Main": "50/25", "Consolation": "25"}}
 SIDE = {"name": "Side", "side": True, "fee": "5", "split": "100"}

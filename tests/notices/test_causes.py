@@ -4,10 +4,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tourney import signals
+from tourney.events import adjudication, running, setup
+from tourney.events.entries import services as entries
+from tourney.events.results import reports
 from tourney.models import Event, Invitation
 from tourney.notices import field, unseen, upkeep
 from tourney.notices.models import Notice, Subscription
-from tourney.services import adjudication, entries, reports, running, setup
 
 KNOCKOUT = "single-elimination"
 

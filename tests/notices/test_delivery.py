@@ -9,10 +9,10 @@ from py_vapid import Vapid02
 
 from barpoint.core import deadlines
 from barpoint.core.errors import TooMany
+from tourney.events import running, setup
 from tourney.notices import push, push_keys, store, subscriptions
 from tourney.notices.models import Delivery, Notice, Subscription
 from tourney.notices.people import notices_of
-from tourney.services import running, setup
 
 
 @pytest.fixture

@@ -4,21 +4,15 @@ from datetime import timedelta
 
 from tests.leagues.conftest import DAY, League
 from tourney.clubs.models import Club, Staff
-from tourney.leagues import arranging
+from tourney.events import adjudication, running, setup
+from tourney.events.entries import invitations
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings, reports
+from tourney.leagues import arranging, play_by_rulings
 from tourney.notices import kinds, subscriptions
 from tourney.notices.models import Subscription, Way, Webhook
 from tourney.notices.people import notices_of
 from tourney.notices.webhooks import failures
-from tourney.services import (
-    adjudication,
-    entries,
-    invitations,
-    match_rulings,
-    play_by_rulings,
-    reports,
-    running,
-    setup,
-)
 
 KNOCKOUT = "single-elimination"
 HOUR = timedelta(hours=1)

@@ -11,11 +11,13 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.leagues.conftest import League
 from tourney.clubs.models import Club, Staff
+from tourney.events import adjudication, advancing, running, setup
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings
 from tourney.notices import kinds
 from tourney.notices.models import Look, Notice, Situation, Webhook
 from tourney.notices.news import looking
 from tourney.notices.webhooks import messages, services
-from tourney.services import adjudication, advancing, entries, match_rulings, running, setup
 
 KNOCKOUT = "single-elimination"
 HOUR = timedelta(hours=1)

@@ -5,11 +5,12 @@ from django.urls import resolve
 
 from tests.notices.receivers import Phone
 from tourney.clubs.models import Club, Staff
+from tourney.events import running, setup
+from tourney.events.entries import services as entries
 from tourney.notices import urls
 from tourney.notices.models import Subscription, Webhook
 from tourney.notices.people import choices_of, notices_of
 from tourney.notices.webhooks import services
-from tourney.services import entries, running, setup
 
 
 @pytest.fixture

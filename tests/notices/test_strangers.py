@@ -6,8 +6,10 @@ import pytest
 
 from tourney.clubs.members import add_member
 from tourney.clubs.services import found_club
+from tourney.events import adjudication, setup
+from tourney.events.entries import invitations
+from tourney.events.entries import services as entries
 from tourney.notices.models import Delivery
-from tourney.services import adjudication, entries, invitations, setup
 
 
 @pytest.fixture

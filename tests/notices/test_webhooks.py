@@ -6,10 +6,12 @@ import pytest
 from barpoint.core.errors import Conflict
 from tourney.clubs.models import Club, Member, Staff
 from tourney.clubs.signals import anonymised
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
+from tourney.leagues import play_by_rulings
 from tourney.notices import attempts, upkeep
 from tourney.notices.models import Notice, Webhook, WebhookDelivery
 from tourney.notices.webhooks import messages, services
-from tourney.services import adjudication, entries, play_by_rulings, running
 
 
 @pytest.fixture

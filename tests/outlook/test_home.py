@@ -11,7 +11,7 @@ from django.db import connection
 from tourney.clubs.models import Club
 from tourney.clubs.services import found_club
 from tourney.models import Event, Stage
-from tourney.pages import home
+from tourney.public import home
 
 KNOCKOUT = "single-elimination"
 

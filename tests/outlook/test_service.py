@@ -10,16 +10,17 @@ from barpoint.core import live
 from games.models import Match
 from tourney.clubs import extensions
 from tourney.clubs.models import Club, Member
+from tourney.events import adjudication, running, setup
+from tourney.events.stages import stage_setup
 from tourney.formats.prizes import chance_to_win
 from tourney.models import Event, Rating
 from tourney.outlook import services
 from tourney.outlook.core import simulation
 from tourney.outlook.core.simulation import forecast
+from tourney.outlook.display import percent
 from tourney.outlook.models import Outlook
-from tourney.outlook.showing import percent
 from tourney.outlook.situations import stamp_of
-from tourney.pages import fragments
-from tourney.services import adjudication, running, setup, stage_setup
+from tourney.public import fragments
 
 KNOCKOUT = "single-elimination"
 

@@ -9,8 +9,8 @@ from django.urls import resolve
 from PIL import Image, ImageChops
 
 from tourney.clubs.models import Club
+from tourney.events import running
 from tourney.seasons.models import Season
-from tourney.services import running
 from tourney.sharing.picture import MARGIN, STEPS, WIDTH, can_draw, draw_podium
 
 KNOCKOUT = "single-elimination"

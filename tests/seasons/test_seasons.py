@@ -9,11 +9,12 @@ from django.test.utils import CaptureQueriesContext
 
 from barpoint.site.audit import faults
 from tests.tourney.club import Night
-from tourney.membership import identity
+from tourney.clubs import identity
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
 from tourney.seasons import services, tables
 from tourney.seasons.models import Book, Total
 from tourney.series.services import create_series
-from tourney.services import adjudication, entries, running
 
 YEAR = {"name": "2030", "starts_on": date(2030, 1, 1), "ends_on": date(2030, 12, 31)}
 SIMPLE = {"attend": 1, "win": 2, "places": "5/3/1"}

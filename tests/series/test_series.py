@@ -10,11 +10,12 @@ from barpoint.core.errors import Refusal
 from barpoint.core.limits import Rate
 from tests.tourney.club import Night
 from tourney.clubs.services import found_club
+from tourney.events import adjudication, running, setup
+from tourney.events.entries import services as entries
 from tourney.models import Event
 from tourney.money.services import set_pots, terms_of
-from tourney.series import making, services
+from tourney.series import occurrences, services
 from tourney.series.models import Series
-from tourney.services import adjudication, entries, running, setup
 
 at = datetime.fromisoformat
 NIGHT = {"name": "Tuesday night", "venue": "in-person", "preset": "consolation", "match_points": "5"}
@@ -55,7 +56,7 @@ def test_events_are_made_ahead_once_with_their_stages_and_never_for_the_past(cas
     clock.advance(1799)
     assert len(starts()) == 3
     clock.advance(1)
-    making.keep_up(series.pk, series.version)
+    occurrences.keep_up(series.pk, series.version)
     assert starts()[3:] == ["22 19:30"]
     clock.advance(timedelta(days=36).total_seconds())  # The site was down over two dates.
     assert starts()[4:] == ["12 19:30", "19 19:30", "26 19:30"]
@@ -77,8 +78,8 @@ def test_the_leagues_week_is_four_series_and_outside_the_limit_on_new_events(cas
 
 def test_a_run_that_dies_half_way_is_finished_by_the_deadline(cast, clock, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(making, "BATCH", 2)
-        patch.setattr(making, "keep_up", making._take_a_batch)
+        patch.setattr(occurrences, "BATCH", 2)
+        patch.setattr(occurrences, "keep_up", occurrences._take_a_batch)
         tuesdays(cast)
     assert len(starts()) == 2
     clock.advance(5)
@@ -260,7 +261,7 @@ def test_a_secretary_needs_no_rule_and_saving_again_changes_nothing(cast, client
 
 
 def test_lists_put_what_is_in_play_first_and_then_the_soonest(cast, client, monkeypatch):
-    monkeypatch.setattr("tourney.pages.listing.EVENTS_A_PAGE", 4)
+    monkeypatch.setattr("tourney.public.listing.EVENTS_A_PAGE", 4)
     over, undated = cast.play("A", "B").event, cast.open().event
     tuesdays(cast)
     first, second, third = Event.objects.exclude(starts_at=None).order_by("starts_at")

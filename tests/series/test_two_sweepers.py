@@ -6,11 +6,11 @@ from django.db import connection
 
 from tests.clubs.cast import Cast
 from tourney.models import Event
-from tourney.series import making, services
+from tourney.series import occurrences, services
 
 
 def test_two_sweepers_make_no_twin(transactional_db, clock, monkeypatch):
-    monkeypatch.setattr(making, "BATCH", 2)
+    monkeypatch.setattr(occurrences, "BATCH", 2)
     cast, together = Cast(clock), threading.Barrier(2)
     event, first = (
         {"name": "Daily", "format": "swiss", "venue": "in-person"},
@@ -24,7 +24,7 @@ def test_two_sweepers_make_no_twin(transactional_db, clock, monkeypatch):
     def sweep(_):
         together.wait()
         try:
-            making.keep_up(series.pk, series.version)
+            occurrences.keep_up(series.pk, series.version)
         finally:
             connection.close()
 

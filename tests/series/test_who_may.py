@@ -11,13 +11,13 @@ from drf_spectacular.generators import SchemaGenerator
 from tests.tourney.club import Night
 from tests.tourney.routes import undone
 from tourney.clubs.services import found_club
+from tourney.events import running
 from tourney.money import urls as money_urls
 from tourney.money.services import tick
 from tourney.seasons import urls as seasons_urls
 from tourney.seasons.services import create_season
 from tourney.series import urls as series_urls
 from tourney.series.services import create_series
-from tourney.services import running
 
 MODULES = (money_urls, series_urls, seasons_urls)
 STAFF = {"owner", "director", "admin"}

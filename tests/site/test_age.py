@@ -10,10 +10,10 @@ from barpoint.core.models import User
 from barpoint.site import audit, database_upkeep
 from tools.benchmarks import costs, past
 from tools.benchmarks.today import FIELD, Today
-from tourney import balances
-from tourney.history import History
+from tourney.bux import balances
+from tourney.events import running
+from tourney.events.history import History
 from tourney.models import BuxEntry, CarriedBux, Event
-from tourney.services import running
 
 FLAT = [
     *("home, logged in", "home, director", "ladder by Bux", "API own matches", "an old event", "a desk"),

@@ -11,9 +11,10 @@ from barpoint.site.audit import faults
 from games.services import chat, play, tables
 from tests.support import PASSWORD
 from tests.tourney.club import Club
+from tourney.clubs import discipline
 from tourney.clubs import services as clubs
-from tourney.membership import discipline
-from tourney.services import reports, setup
+from tourney.events import setup
+from tourney.events.results import reports
 
 ME = "/api/v1/accounts/me/"
 KNOCKOUT = "single-elimination"

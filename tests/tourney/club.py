@@ -9,9 +9,11 @@ from barpoint.core.models import Uptime, User
 from games import seams
 from games.models import Match
 from games.services import play
-from tourney.exports import stage_standings_rows, standings_rows
+from tourney.events import adjudication, running, setup
+from tourney.events.entries import services as entries
+from tourney.events.exports import stage_standings_rows, standings_rows
+from tourney.events.stages import stage_setup
 from tourney.models import BuxEntry, Pairing, Rating
-from tourney.services import adjudication, entries, running, setup, stage_setup
 
 
 class Club:

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.urls import include, path
 from drf_spectacular.generators import SchemaGenerator
 
-from tourney.director_actions import ACTIONS
-from tourney.services import reports
+from tourney.events.all_actions import ACTIONS
+from tourney.events.results import reports
 
 ACTION_PAGES = [(kind, key) for kind, actions in ACTIONS.items() for key in actions]
 

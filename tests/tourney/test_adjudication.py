@@ -5,9 +5,11 @@ from functools import partial
 import pytest
 
 from barpoint.core.errors import Conflict, Refusal
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings
 from tourney.models import BuxEntry, RatingChange, Ruling
 from tourney.models.append_only import Immutable
-from tourney.services import adjudication, entries, match_rulings, running
 
 
 def test_a_ruling_without_a_reason_changes_nothing(club):

@@ -10,15 +10,11 @@ from barpoint.core.errors import Forbidden, Refusal
 from barpoint.core.models import User
 from tests.tourney.routes import undone
 from tests.tourney.test_files import transcript
-from tourney.director_actions import ACTIONS
-from tourney.services import (
-    adjudication,
-    entries,
-    match_rulings,
-    play_by_rulings,
-    running,
-    setup,
-)
+from tourney.events import adjudication, running, setup
+from tourney.events.all_actions import ACTIONS
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings
+from tourney.leagues import play_by_rulings
 
 
 @pytest.fixture

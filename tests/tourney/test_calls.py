@@ -2,8 +2,10 @@
 
 import pytest
 
-from tourney.pages.desk import Desk
-from tourney.services import adjudication, entries, match_rulings, reports, running
+from tourney.desk.overview import Desk
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings, reports
 
 
 def waiting(night):

@@ -10,12 +10,15 @@ from barpoint.core import uptime
 from barpoint.core.errors import Conflict
 from barpoint.site.audit import faults
 from tests.tourney.routes import confirmed
+from tourney.clubs import discipline
 from tourney.clubs.members import add_member
 from tourney.clubs.services import found_club
-from tourney.membership import discipline
+from tourney.events import adjudication, running
+from tourney.events.results import reports
+from tourney.events.stages import stage_running
+from tourney.leagues import play_by_rulings
 from tourney.money.pots import among, share
 from tourney.seasons.scoring import Finish, Outcome, Rules, points_of
-from tourney.services import adjudication, play_by_rulings, reports, running, stage_running
 
 
 def page_of(night, client, part=""):

@@ -6,8 +6,10 @@ from datetime import timedelta
 import pytest
 
 from barpoint.core.errors import Conflict, Forbidden, Refusal
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
+from tourney.events.results import reports
 from tourney.models import Rating
-from tourney.services import adjudication, entries, reports, running
 
 
 def statuses(night):

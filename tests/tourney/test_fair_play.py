@@ -5,8 +5,10 @@ import pytest
 from barpoint.core.errors import Forbidden, TooMany
 from barpoint.core.limits import Rate
 from games.models import Match
-from tourney.director_actions import offers
-from tourney.services import adjudication, entries, match_rulings, reports, running, setup
+from tourney.events import adjudication, running, setup
+from tourney.events.all_actions import offers
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings, reports
 
 
 @pytest.mark.parametrize(("accepts", "status"), [(False, "playing"), (True, "called")])

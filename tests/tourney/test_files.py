@@ -11,8 +11,10 @@ from barpoint.core.errors import Refusal
 from games.engine import Action, Kind, Rules, get_variant
 from games.matfile import read_mat, write_mat
 from tests.support.play import random_match
-from tourney.exports import as_csv
-from tourney.services import entries, running, transcripts
+from tourney.events import running
+from tourney.events.entries import services as entries
+from tourney.events.exports import as_csv
+from tourney.events.results import transcripts
 
 
 def rows(client, night, name):

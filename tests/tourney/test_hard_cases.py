@@ -11,10 +11,10 @@ from django.db import connection
 from barpoint.core.errors import Conflict
 from games.services import play
 from tests.tourney.club import Club
-from tourney.audit import event_faults
-from tourney.loading import as_it_stands
+from tourney.events import adjudication, advancing, listeners, running
+from tourney.events.audit import event_faults
+from tourney.events.loading import as_it_stands
 from tourney.models import BuxEntry, Event
-from tourney.services import adjudication, advancing, listeners, running
 
 LAST_CHANCE = {"name": "Last chance", "takes": "sign-up"}
 

@@ -3,8 +3,9 @@
 import pytest
 
 from games.services import play, tables
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
 from tourney.models import BuxEntry
-from tourney.services import adjudication, entries, running
 
 
 def test_an_unapproved_directors_event_pays_and_rates_nothing(club):

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tourney.loading import as_it_stands
-from tourney.pages import actions
+from tourney.desk import actions
+from tourney.events.loading import as_it_stands
 from tourney.pages.snapshot import snapshot_of
 
 

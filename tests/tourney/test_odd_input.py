@@ -6,10 +6,10 @@ import pytest
 from django.urls import reverse
 
 from tests.tourney.routes import ACTION_PAGES, api_writes, send, subjects, undone
-from tourney.director_actions import ACTIONS
-from tourney.director_actions.forms import InputForm
-from tourney.pages.event_form import EventForm
-from tourney.services import stage_setup
+from tourney.desk.event_form import EventForm
+from tourney.events.action_forms import InputForm
+from tourney.events.all_actions import ACTIONS
+from tourney.events.stages import stage_setup
 
 # A NUL, a letter that triples in length when normalised, and a number past 64 bits.
 ODD_TEXT = ["a\0b", "\ufb2c" * 55, "9" * 30]

@@ -6,8 +6,11 @@ from django.test import Client
 from barpoint.core.errors import Conflict
 from games.models import Match
 from tests.tourney.test_files import transcript
-from tourney.audit import event_faults
-from tourney.services import adjudication, entries, reports, rounds, running, transcripts
+from tourney.events import adjudication, running
+from tourney.events.audit import event_faults
+from tourney.events.entries import services as entries
+from tourney.events.results import reports, transcripts
+from tourney.events.stages import rounds
 
 
 def test_a_corrected_online_final_is_overruled_at_its_table_and_on_the_players_page(club, client):

@@ -7,7 +7,9 @@ import pytest
 from barpoint.core.errors import Conflict, Forbidden
 from games.models import Match
 from games.services import chat, play, tables
-from tourney.services import adjudication, entries, match_rulings, reports, running, setup
+from tourney.events import adjudication, running, setup
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings, reports
 
 
 def online(club, format, players, **settings):

@@ -2,7 +2,8 @@ import pytest
 
 from barpoint.core import live
 from tests.tourney.club import Club
-from tourney.services import adjudication, entries
+from tourney.events import adjudication
+from tourney.events.entries import services as entries
 
 
 @pytest.mark.parametrize(

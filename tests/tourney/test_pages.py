@@ -11,9 +11,11 @@ from django.urls import reverse
 
 from barpoint.core.configuration.current import current_site
 from tests.tourney.routes import confirmed
+from tourney.events import adjudication, running, setup
+from tourney.events.entries import services as entries
+from tourney.events.results import reports
 from tourney.formats import FORMATS
 from tourney.models import Event
-from tourney.services import adjudication, entries, reports, running, setup
 
 PUBLIC = ["", "log/", "projector/", "print/", "print/?sheet=pairings", "print/?sheet=standings"]
 DIRECTORS = ["desk/", "settings/"]

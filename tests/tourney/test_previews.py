@@ -6,8 +6,10 @@ from django.test import Client
 from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
 from tests.tourney.routes import confirmed
-from tourney import wording
-from tourney.services import adjudication, entries, match_rulings, rounds, running, setup, stage_running
+from tourney.events import adjudication, running, setup, wording
+from tourney.events.entries import services as entries
+from tourney.events.results import match_rulings
+from tourney.events.stages import rounds, stage_running
 
 
 @pytest.fixture

@@ -11,11 +11,13 @@ from django.db.models import Sum
 
 from barpoint.core.errors import Conflict
 from barpoint.core.models import User
-from tourney.audit import event_faults
-from tourney.exports import standings_rows
+from tourney.events import adjudication, running
+from tourney.events.audit import event_faults
+from tourney.events.entries import services as entries
+from tourney.events.exports import standings_rows
+from tourney.events.results import match_rulings
 from tourney.formats.prizes import share_purse
 from tourney.models import Entrant, Rating, RatingChange
-from tourney.services import adjudication, entries, match_rulings, running
 
 PURSE = 97
 KNOCKOUTS = ("single-elimination", "double-elimination")

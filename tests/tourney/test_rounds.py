@@ -3,7 +3,8 @@
 import pytest
 
 from barpoint.core.errors import Conflict, Forbidden, Refusal
-from tourney.services import adjudication, reports, running
+from tourney.events import adjudication, running
+from tourney.events.results import reports
 
 
 def report(night, by, result, **options):

@@ -6,9 +6,9 @@ import pytest
 
 from barpoint.core.errors import Conflict, Forbidden, Refusal
 from games.engine import all_variants
+from tourney.events import running, setup
 from tourney.formats import FORMATS
 from tourney.models import Event
-from tourney.services import running, setup
 
 
 @pytest.mark.parametrize(

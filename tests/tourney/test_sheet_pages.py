@@ -5,9 +5,10 @@ import re
 
 import pytest
 
+from tourney.events import adjudication, running
+from tourney.events.entries import services as entries
 from tourney.pages import overview, stage_view, standings
 from tourney.pages.standings import Column
-from tourney.services import adjudication, entries, running
 
 
 def text_of(client, address, part=""):

@@ -3,11 +3,13 @@
 import pytest
 
 from barpoint.core.errors import Conflict, Forbidden, Refusal
-from tourney.audit import event_faults
-from tourney.exports import pairings_csv, stage_standings_rows
-from tourney.loading import as_it_stands
+from tourney.events import adjudication, advancing, running
+from tourney.events.audit import event_faults
+from tourney.events.entries import services as entries
+from tourney.events.exports import pairings_csv, stage_standings_rows
+from tourney.events.loading import as_it_stands
+from tourney.events.stages import rounds, stage_running, stage_setup
 from tourney.models import Event
-from tourney.services import adjudication, advancing, entries, rounds, running, stage_running, stage_setup
 
 FIRST_MATCH = {"name": "Plate", "takes": "losers", "losers": "first-match"}
 PROGRESSIVE = {"name": "Plate", "takes": "losers"}
@@ -373,7 +375,7 @@ def test_a_large_change_that_is_cut_off_is_finished_by_the_next_deadline(club, m
     monkeypatch.setattr(advancing, "LARGE_FIELD", 4)
     night = club.open(format, 9)
     with monkeypatch.context() as crash:
-        crash.setattr("tourney.services.tables.follow_event", lambda batches: 1 / 0)
+        crash.setattr("tourney.events.rooms.tables.follow_event", lambda batches: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             night.do(running.start)
     assert (night.event.behind, night.event.pairings.exclude(table=None).count()) == (True, 0)

@@ -4,8 +4,11 @@ import pytest
 from django.urls import reverse
 
 from tests.support.html_forms import Page
-from tourney.director_actions import address_of
-from tourney.services import adjudication, entries, reports, rounds, running, setup, stage_setup
+from tourney.events import adjudication, running, setup
+from tourney.events.all_actions import address_of
+from tourney.events.entries import services as entries
+from tourney.events.results import reports
+from tourney.events.stages import rounds, stage_setup
 
 TIMED = {"variant": "anti-gammon", "match_points": "1"}
 

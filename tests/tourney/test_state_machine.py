@@ -23,14 +23,17 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from barpoint.site.audit import faults
 from tests.tourney.routes import undone
 from tests.tourney.test_files import transcript
+from tourney.clubs import discipline
 from tourney.clubs.members import add_member
 from tourney.clubs.services import found_club
-from tourney.director_actions import ACTIONS
-from tourney.director_actions.action import Preview
+from tourney.events import running
+from tourney.events.action import Preview
+from tourney.events.all_actions import ACTIONS
+from tourney.events.entries import services as entries
+from tourney.events.results import reports
+from tourney.events.rooms import tables
 from tourney.formats import FORMATS
-from tourney.membership import discipline
 from tourney.models import BuxEntry, RatingChange
-from tourney.services import entries, reports, running, tables
 
 RUNS = int(os.environ.get("STATE_MACHINE_RUNS", 1))
 STEPS = 9

@@ -7,7 +7,8 @@ import pytest
 from barpoint.core.errors import Conflict
 from games.models import Match
 from games.services import play
-from tourney.services import match_rulings, running
+from tourney.events import running
+from tourney.events.results import match_rulings
 
 
 def released(club, format="swiss", **settings):

@@ -7,8 +7,8 @@ from django.core.management import CommandError
 from barpoint.core.models import User
 from tourney.clubs import services as clubs
 from tourney.clubs.models import Member
+from tourney.events import running, setup
 from tourney.models import Entrant, Event, Pairing
-from tourney.services import running, setup
 
 from .costs import Browser
 

@@ -14,8 +14,8 @@ from barpoint.core import deadlines
 from barpoint.core.models import User
 from games.models import Match
 from games.services import play
+from tourney.events import running, setup
 from tourney.models import Entrant, Event, Pairing, Rating
-from tourney.services import running, setup
 
 PLAYERS = 100
 EVENTS_PLAYED = 10

@@ -12,8 +12,8 @@ from barpoint.core.models import User
 from barpoint.site import health
 from games.models import Match
 from games.services import play, presence
+from tourney.events import adjudication, running
 from tourney.models import Event
-from tourney.services import adjudication, running
 
 from . import past
 from .costs import Browser, Work

@@ -13,10 +13,10 @@ from barpoint.core.effects import Effects, EffectsDiffer
 from barpoint.core.errors import Conflict
 from barpoint.core.models import User
 
-from ..director_actions import ACTIONS, Subject, event_of
-from ..director_actions.forms import Body, arguments_in, body_of
-from ..services import previews
-from ..services.editing import check_director
+from ..events import previews
+from ..events.action_forms import Body, arguments_in, body_of
+from ..events.all_actions import ACTIONS, Subject, event_of
+from ..events.editing import check_director
 from .serializers import EffectsSerializer, PreviewSerializer
 
 Row = TypeVar("Row", bound=Model)

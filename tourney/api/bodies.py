@@ -2,9 +2,9 @@
 
 from rest_framework import serializers
 
-from ..director_actions import inputs
-from ..director_actions.forms import Body, body_of
-from ..director_actions.pairings import FORFEIT, REDRAW
+from ..events import inputs
+from ..events.action_forms import Body, body_of
+from ..events.results.actions import FORFEIT, REDRAW
 from ..models import Event
 from ..models.log import MAX_MESSAGE_LENGTH
 

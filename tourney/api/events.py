@@ -10,11 +10,11 @@ from rest_framework.response import Response
 
 from barpoint.core.errors import Refusal
 
-from .. import privacy
-from ..director_actions.roster_input import encoding_in
-from ..exports import entrants_in_order, pairings_in_order, standings_rows
+from ..events import privacy, setup
+from ..events.entries import services as entries
+from ..events.entries.roster_input import encoding_in
+from ..events.exports import entrants_in_order, pairings_in_order, standings_rows
 from ..models import Entrant, Event, Stage
-from ..services import entries, setup
 from . import bodies, serializers
 from .base import Confirmable, Resource, body_for, documented, either
 

@@ -11,13 +11,14 @@ from rest_framework.views import APIView
 from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
 
-from .. import privacy
-from ..director_actions import ACTIONS
-from ..director_actions.forms import arguments_in
-from ..history import History
-from ..ladder_tables import ladder_rows, with_figures
+from ..bux.ladder_tables import ladder_rows, with_figures
+from ..events import previews, privacy
+from ..events.action_forms import arguments_in
+from ..events.all_actions import ACTIONS
+from ..events.entries import services as entries
+from ..events.history import History
+from ..events.results import reports
 from ..models import Call, Entrant, Pairing
-from ..services import entries, previews, reports
 from . import bodies, serializers
 from .base import Resource, documented
 

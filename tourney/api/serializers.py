@@ -5,8 +5,11 @@ from typing import Any
 from rest_framework import serializers
 
 from ..clubs.models import Club
-from ..director_actions.inputs import identifier
-from ..director_actions.stage_inputs import setting_fields
+from ..events.inputs import identifier
+from ..events.setup import EVENT_SETTINGS
+from ..events.stages import stage_setup
+from ..events.stages.stage_inputs import setting_fields
+from ..events.stages.stage_settings import PLAY_SETTINGS
 from ..formats import Side
 from ..formats.outline import PRESETS
 from ..formats.values import TieBreak
@@ -22,9 +25,6 @@ from ..models import (
     Ruling,
     Stage,
 )
-from ..services import stage_setup
-from ..services.setup import EVENT_SETTINGS
-from ..services.stage_settings import PLAY_SETTINGS
 
 PAIRING_STATUSES = ["waiting", "ready", "playing", "finished", "bye", "void"]
 

@@ -3,11 +3,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from .. import privacy
-from ..exports import stage_standings_rows
-from ..loading import as_it_stands
+from ..events import privacy
+from ..events.exports import stage_standings_rows
+from ..events.loading import as_it_stands
+from ..events.stages.stage_running import may_sign_up
 from ..models import Stage
-from ..services.stage_running import may_sign_up
 from . import serializers
 from .base import Resource, documented
 

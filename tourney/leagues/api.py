@@ -16,11 +16,11 @@ from barpoint.core.errors import Forbidden
 
 from ..api.base import Resource
 from ..api.serializers import PairingSerializer
-from ..director_actions.forms import Body
-from ..director_actions.inputs import identifier
+from ..events.action_forms import Body
+from ..events.inputs import identifier
+from ..events.results import reports, transcripts
 from ..models import Event, Pairing
 from ..pages.addresses import full_address
-from ..services import reports, transcripts
 from . import arranging, feeds
 from .listing import pairings_of, with_details
 from .models import MAX_NOTE_LENGTH, Fixture, Step

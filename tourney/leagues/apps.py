@@ -10,21 +10,21 @@ class LeaguesConfig(AppConfig):
 
         from .. import signals
         from ..clubs.signals import anonymised
+        from ..desk import overview
+        from ..events import broadcasts
         from ..models import Ruling
         from ..notices.news import changes
-        from ..pages import desk
-        from ..services import broadcasts
-        from . import arranging, fragments, reminders, telling
+        from . import arranging, fragments, notices, reminders
         from .models import Fixture
 
         deadlines.register(Fixture, reminders.run_deadline, lock_order=30)
         signals.fixtures_dated.connect(reminders.fixtures_dated)
-        signals.result_reported.connect(telling.result_reported)
-        changes.readers.append(telling.new_dates)
-        post_save.connect(telling.entry_logged, Ruling)
+        signals.result_reported.connect(notices.result_reported)
+        changes.readers.append(notices.new_dates)
+        post_save.connect(notices.entry_logged, Ruling)
         anonymised.connect(arranging.erase_notes)
         live.register(
             "fixtures", fragments.fixtures, may_see=fragments.is_own_entry, opens_to=fragments.is_entry_key
         )
         broadcasts.ENTRY_FRAGMENTS.append("fixtures")
-        desk.panels.append(fragments.desk_panel)
+        overview.panels.append(fragments.desk_panel)

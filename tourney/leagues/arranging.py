@@ -13,14 +13,16 @@ from barpoint.core.limits import Rate
 from barpoint.core.timekeeping import now
 
 from ..clubs.models import Member
+from ..events import log
+from ..events.broadcasts import show_entries
+from ..events.editing import editing, reloaded_pairing, require_status
+from ..events.entries.muting import check_may_speak
+from ..events.results import penalties
+from ..events.results.outcomes import require_in_play
+from ..events.rooms import tables
 from ..models import Entrant, Event, Pairing
 from ..roster import tidy
-from ..services import log, penalties, tables
-from ..services.broadcasts import show_entries
-from ..services.editing import editing, reloaded_pairing, require_status
-from ..services.outcomes import require_in_play
-from ..services.speaking import check_may_speak
-from . import reminders, telling
+from . import notices, reminders
 from .models import MAX_NOTE_LENGTH, Fixture, Step
 
 MAX_TIMES = 5
@@ -82,7 +84,7 @@ def propose(*, pairing: Pairing, entrant: Entrant, times: Collection[datetime], 
         details = {"count": len(times), "offer": offer, "called_off": fixture.time_to_play}
         fixture.offer, fixture.offered_by, fixture.agreed_at = offer, player, None
         fixture.record(player, Step.Kind.PROPOSED, times, note=note)
-        telling.tell(telling.PROPOSED, opponent, fixture.pairing, times[0], **details)
+        notices.tell(notices.PROPOSED, opponent, fixture.pairing, times[0], **details)
 
 
 def _checked_times(pairing: Pairing, times: Collection[datetime]) -> list[datetime]:
@@ -112,7 +114,7 @@ def accept(*, pairing: Pairing, entrant: Entrant, time: datetime) -> None:
         fixture.reminded = False
         fixture.record(player, Step.Kind.ACCEPTED, [time])
         penalties.set_head_starts(fixture.pairing.event, [fixture.pairing])
-        telling.tell(telling.ACCEPTED, opponent, fixture.pairing, time)
+        notices.tell(notices.ACCEPTED, opponent, fixture.pairing, time)
 
 
 def say_ready(*, pairing: Pairing, entrant: Entrant) -> None:
@@ -130,7 +132,7 @@ def say_ready(*, pairing: Pairing, entrant: Entrant) -> None:
             fixture.record(player, Step.Kind.CAME, [])
         if not (opponent.bot or fixture.ready_until(opponent)):
             if is_news:
-                telling.tell(telling.WAITING, opponent, pairing, until)
+                notices.tell(notices.WAITING, opponent, pairing, until)
         elif pairing.event.is_online:
             _open_table(fixture, player)
         else:

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from barpoint.core.models import User
 
-from .. import calendars
+from ..events import calendars
 from ..models import Entrant, Pairing
 from ..models.events import private_key
 from ..pages.addresses import full_address

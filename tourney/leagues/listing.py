@@ -7,9 +7,9 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from barpoint.core.models import User
 
+from ..events.results import reports
 from ..models import Entrant, Event, Pairing
 from ..pages.cards import Card, lone_card
-from ..services import reports
 from .models import Fixture, Step
 
 

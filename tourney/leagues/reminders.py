@@ -9,9 +9,9 @@ from django.db import transaction
 from barpoint.core.deadlines import schedule
 from barpoint.core.timekeeping import now
 
+from ..events.broadcasts import show_change, show_entries
 from ..models import Event, Pairing
-from ..services.broadcasts import show_change, show_entries
-from . import telling
+from . import notices
 from .models import Fixture
 
 BEFORE_THE_TIME = timedelta(hours=1)
@@ -75,13 +75,13 @@ def run_deadline(fixture_id: int, version: int) -> None:
 def _tell(fixture: Fixture, field: str) -> None:
     pairing = fixture.pairing
     if field == "at_desk":
-        telling.tell_both(telling.OVERDUE, pairing, pairing.play_by)
-        telling.tell_directors(pairing)
+        notices.tell_both(notices.OVERDUE, pairing, pairing.play_by)
+        notices.tell_directors(pairing)
         show_change(pairing.event_id)
         show_entries(pairing.seats)
         return
     kind, moment = (
-        (telling.NEAR, pairing.play_by) if field == "warned" else (telling.REMINDER, fixture.agreed_at)
+        (notices.NEAR, pairing.play_by) if field == "warned" else (notices.REMINDER, fixture.agreed_at)
     )
     if moment and moment > now():  # A pause or an outage may have outlasted it.
-        telling.tell_both(kind, pairing, moment)
+        notices.tell_both(kind, pairing, moment)

@@ -14,10 +14,11 @@ from django.views.decorators.http import require_safe
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import Refusal
 
+from ..events.entries import services as entries
+from ..events.results import reports, transcripts
 from ..models import Entrant, Event, Pairing
-from ..pages import playing
 from ..pages.addresses import full_address
-from ..services import entries, reports, transcripts
+from ..public import playing
 from . import arranging, feeds
 from .forms import AcceptanceForm, ProposalForm, TranscriptForm
 from .listing import entries_of

@@ -4,13 +4,13 @@ from django.db import models
 
 from games.engine import Variant
 
+from ..events.stages.places_wording import who_goes_on
 from ..formats import FORMATS, Format, Settings
 from ..formats.base import MAX_ENTRANTS
 from ..formats.consolation import FIRST_MATCH
 from ..formats.elimination_swiss import MAX_LIVES, MIN_LIVES
 from ..formats.prizes import DEFAULT_SPLIT
 from ..formats.true_swiss import MAX_ROUNDS
-from ..places_wording import who_goes_on
 from .events import Entrant, Event
 from .fields import variant_with, within
 

@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from ..api.base import Resource
-from ..director_actions.forms import Body
-from ..director_actions.inputs import identifier
+from ..events.action_forms import Body
+from ..events.inputs import identifier
 from ..models import Event
 from . import services
 from .models import Pot

@@ -5,7 +5,7 @@ class MoneyConfig(AppConfig):
     name = "tourney.money"
 
     def ready(self) -> None:
-        from ..services.copies import event_copied
+        from ..events.copies import event_copied
         from .copying import copy_pots
 
         event_copied.connect(copy_pots)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from decimal import Decimal
 from typing import Any
 
-from ..exports import as_csv
+from ..events.exports import as_csv
+from ..events.loading import as_it_stands
 from ..formats.event_places import event_standings, overall_places
 from ..formats.stages import Progress
-from ..loading import as_it_stands
 from ..models import Entrant, Event
 from .models import Pot
 from .pots import among, as_decimal, share

@@ -15,7 +15,7 @@ class NoticesConfig(AppConfig):
         from .news import looking
         from .webhooks import causes as webhook_causes
         from .webhooks import delivery as webhook_delivery
-        from .webhooks import pages as webhook_pages
+        from .webhooks import views as webhook_pages
 
         deadlines.register(EventNotice, field.run_deadline, lock_order=15)
         deadlines.register(Look, looking.run_deadline, lock_order=16)

@@ -8,7 +8,8 @@ from django.urls import reverse
 
 from barpoint.core.models import User
 
-from .. import signals, wording
+from .. import signals
+from ..events import wording
 from ..models import Announcement, Call, Entrant, Event, Invitation, Pairing
 from . import event_kinds as kinds
 from . import field

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 
 from barpoint.core.timekeeping import now
 
+from ..events.batches import ROWS_A_BATCH
 from ..models import Entrant, Event
-from ..services.batches import ROWS_A_BATCH
 from .event_kinds import CHECK_IN, EXPECTED, SAME_START, STARTS_SOON, naming
 from .kinds import Kind
 from .models import EventNotice, Notice

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from barpoint.core.configuration.current import current_site
 
-from ..services.entries import entry_for_link
+from ..events.entries.services import entry_for_link
 
 
 def manifest(request: HttpRequest, key: str | None = None) -> JsonResponse:

@@ -11,8 +11,8 @@ from django.urls import is_valid_path, reverse
 from barpoint.core.accounts.services import current_user
 from barpoint.core.models import User
 
+from ..events.entries.services import entry_for_link
 from ..models import Entrant
-from ..services.entries import entry_for_link
 from .kinds import TOPICS, Topic
 from .models import Choice, Notice, Subscription, Way
 

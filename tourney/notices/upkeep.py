@@ -9,8 +9,8 @@ from django.db import transaction
 from barpoint.core.timekeeping import now
 
 from ..clubs.models import Member
+from ..events.batches import ROWS_A_BATCH
 from ..models import Entrant
-from ..services.batches import ROWS_A_BATCH
 from .models import Choice, EventNotice, Notice, Subscription, Way, WebhookDelivery
 from .subscriptions import TIME_TO_CONFIRM
 

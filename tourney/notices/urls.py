@@ -1,8 +1,9 @@
 from django.urls import URLPattern, path
 
-from . import api, home_screen, pages
+from . import api, home_screen
+from . import views as pages
 from .webhooks import api as webhooks_api
-from .webhooks import pages as webhook_pages
+from .webhooks import views as webhook_pages
 
 app_name = "notices"
 

@@ -9,7 +9,7 @@ from barpoint.core.admission import Work
 from barpoint.core.errors import Conflict
 from barpoint.core.timekeeping import now
 
-from .. import privacy
+from ..events import privacy
 from ..models import Event
 from . import services
 

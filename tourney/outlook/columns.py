@@ -2,7 +2,7 @@
 
 from ..models import Event
 from ..pages.standings import Column
-from .showing import LONG_SHOT, Shown, percent
+from .display import LONG_SHOT, Shown, percent
 
 
 def chances(event: Event) -> Column | None:

@@ -15,10 +15,10 @@ from barpoint.core.deadlines import schedule
 from barpoint.core.models import Queue
 from barpoint.core.timekeeping import now
 
+from ..events.broadcasts import show_change, show_entries
+from ..events.editing import refusing
 from ..formats import FormatError
 from ..models import Event
-from ..services.broadcasts import show_change, show_entries
-from ..services.editing import refusing
 from .core.simulation import forecast
 from .core.values import Forecast
 from .models import Outlook, as_json

@@ -8,12 +8,12 @@ from barpoint.core.timekeeping import now
 
 from ..clubs import extensions
 from ..clubs.models import Club
+from ..events.loading import load_event, seeding_of
 from ..formats import Player
 from ..formats.base import MIN_ENTRANTS
 from ..formats.outline import fields
 from ..formats.prizes import STARTING_RATING
 from ..formats.stages import EventRecord
-from ..loading import load_event, seeding_of
 from ..models import Entrant, Event, Pairing, Rating, Stage
 from .core.pace import ONLINE, REAL_BOARDS, Pace
 from .core.values import Game, InPlay, Seating, Situation

@@ -9,10 +9,10 @@ from django.urls import reverse
 
 from games.models import Match
 
-from ..exports import UNUSED_MATCH_COLUMNS
+from ..events.exports import UNUSED_MATCH_COLUMNS
+from ..events.rooms import tables
 from ..models import Entrant, Event, Pairing
 from ..models.pairings import PairingQuerySet
-from ..services import tables
 from .match_numbers import match_number
 
 Status = Pairing.Status

@@ -10,13 +10,13 @@ from django.db.models import F, QuerySet
 from barpoint.core.timekeeping import now
 from games.engine.variants import variant_classes
 
+from ..events.loading import outline_of
+from ..events.rooms import tables
 from ..formats import FormatError, Layout
 from ..formats.base import MIN_ENTRANTS
 from ..formats.outline import forecast
 from ..formats.stages import Settled
-from ..loading import outline_of
 from ..models import Entrant, Event, Pairing, Stage
-from ..services import tables
 from . import standings
 from .cards import Card, SeatView, cards_with_ids, pairings_to_show
 from .snapshot import Snapshot, snapshot_of

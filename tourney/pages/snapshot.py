@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from ..events.loading import load_event
 from ..formats import Layout, Side, Standing
 from ..formats.draw_sheet import DrawSheet
 from ..formats.event_places import event_standings
 from ..formats.sheet_layout import Part, Size, lay_out
 from ..formats.stages import Progress, Settled, SettledStage, Takes, engaged, settle
 from ..formats.values import Fact, Status
-from ..loading import load_event
 from ..models import Event
 
 EVENTS_KEPT = 8

@@ -10,7 +10,7 @@ from django.db.models import Sum
 
 from games.engine import Variant, get_variant
 
-from .. import payments
+from ..bux import payments
 from ..formats import Layout
 from ..formats.base import count_of
 from ..formats.champions import champions_of

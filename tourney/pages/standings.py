@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.core.paginator import Page
 
-from ..exports import bux_earned
+from ..events.exports import bux_earned
 from ..formats import Standing
 from ..formats.base import count_of
 from ..formats.values import STAND_IN, Fact, Status, TieBreak

@@ -8,10 +8,10 @@ class SeasonsConfig(AppConfig):
         from ..clubs import extensions
         from ..clubs.signals import entries_moved
         from ..signals import event_changed
-        from . import keeping, panels, tables
+        from . import panels, stored_tables, tables
 
-        event_changed.connect(keeping.event_changed)
-        entries_moved.connect(keeping.entries_moved)
+        event_changed.connect(stored_tables.event_changed)
+        entries_moved.connect(stored_tables.entries_moved)
         extensions.results.rankings = tables.rankings
         extensions.results.seasons = tables.season_choices
         extensions.results.season_events = tables.season_events

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 
 from ..clubs.models import Club
-from . import keeping
+from . import stored_tables
 from .rankings import Rankings
 from .results import results_in
 
 
 def club_faults(club: Club) -> Iterator[str]:
-    stored, due = keeping.rankings_in(keeping.bring_up_to_date(club)), Rankings()
+    stored, due = stored_tables.rankings_in(stored_tables.bring_up_to_date(club)), Rankings()
     for decided in sorted(results_in(club.events.all())):
         due.apply(decided.result)
     members = stored.ratings.keys() | due.ratings.keys()
@@ -19,8 +19,10 @@ def club_faults(club: Club) -> Iterator[str]:
     if stored.rungs != due.rungs:
         yield "its rungs do not agree with its results."
     for season in club.seasons.all():
-        scores = {(s.member_id, s.event_id, s.points) for s in keeping.scores_due(season, season.events())}
-        totals = {(t.member_id, t.points, t.events) for t in keeping.totals_due(season, scores)}
+        scores = {
+            (s.member_id, s.event_id, s.points) for s in stored_tables.scores_due(season, season.events())
+        }
+        totals = {(t.member_id, t.points, t.events) for t in stored_tables.totals_due(season, scores)}
         if scores != set(season.scores.values_list("member", "event", "points")) or totals != set(
             season.totals.values_list("member", "points", "events")
         ):

@@ -9,7 +9,7 @@ from django.urls import reverse
 from ..clubs.extensions import Link
 from ..clubs.models import Club, Member
 from . import tables
-from .keeping import bring_up_to_date
+from .stored_tables import bring_up_to_date
 
 LEADERS = 10
 SEASONS_OF_A_MEMBER = 10

@@ -12,11 +12,11 @@ from barpoint.core.models import User
 
 from ..clubs.access import check_staff, lock
 from ..clubs.models import Club
+from ..events.stages.stage_settings import clean_fields
 from ..roster import tidy
 from ..series.models import Series
-from ..services.stage_settings import clean_fields
-from .keeping import score_season
 from .models import Season
+from .stored_tables import score_season
 
 MAX_SEASONS = 200
 SETTINGS = (

@@ -9,10 +9,10 @@ from barpoint.core.timekeeping import now
 
 from ..clubs.extensions import Ranking, SeasonChoice
 from ..clubs.models import Club
-from ..exports import as_csv
+from ..events.exports import as_csv
 from ..models import Event
-from .keeping import bring_up_to_date, rankings_in
 from .models import Score, Season
+from .stored_tables import bring_up_to_date, rankings_in
 
 
 class Cell(NamedTuple):

@@ -15,8 +15,8 @@ from ..api.base import Resource
 from ..api.serializers import EventSerializer, NewEventSerializer
 from ..clubs.access import check_staff
 from ..clubs.models import Club
-from ..director_actions.forms import Body
-from ..director_actions.inputs import identifier
+from ..events.action_forms import Body
+from ..events.inputs import identifier
 from ..models import Event
 from ..models.log import MAX_MESSAGE_LENGTH
 from ..money.api import PotSerializer

@@ -10,10 +10,10 @@ class SeriesConfig(AppConfig):
 
         from ..clubs import extensions
         from ..clubs.models import Club
-        from . import making, pages
+        from . import occurrences, views
         from .models import Series
 
-        deadlines.register(Series, making.keep_up, lock_order=5)
-        post_save.connect(making.club_saved, Club)
-        extensions.club_links.append(pages.links)
-        extensions.planning_links.append(pages.planning_links)
+        deadlines.register(Series, occurrences.keep_up, lock_order=5)
+        post_save.connect(occurrences.club_saved, Club)
+        extensions.club_links.append(views.links)
+        extensions.planning_links.append(views.planning_links)

@@ -8,8 +8,8 @@ from django.db.models.functions import Coalesce
 
 from barpoint.core.timekeeping import now
 
-from .. import calendars
 from ..clubs.models import Club
+from ..events import calendars
 from ..models import Event
 
 FEED_REACHES_BACK = timedelta(days=30)

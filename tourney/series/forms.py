@@ -11,10 +11,10 @@ from barpoint.core.submissions.changes import ChangesForm
 from barpoint.core.timekeeping import now
 
 from ..clubs.models import Club
+from ..desk.event_form import EventForm
+from ..events.setup import EVENT_SETTINGS
+from ..events.stages.stage_settings import PLAY_SETTINGS
 from ..models import Event, Stage
-from ..pages.event_form import EventForm
-from ..services.setup import EVENT_SETTINGS
-from ..services.stage_settings import PLAY_SETTINGS
 from .models import MAX_DAYS_AHEAD, Series
 from .patterns import DAY_NAMES, OWN, REPEATS, Pattern, pattern_of
 from .recurrence import EXAMPLE, MAX_RULE_LENGTH

@@ -16,12 +16,12 @@ from barpoint.core.timekeeping import now
 
 from ..clubs.access import check_staff
 from ..clubs.models import Club
+from ..events import adjudication, setup
+from ..events.editing import OPEN
+from ..events.stages.stage_settings import clean_fields
 from ..models import Event
 from ..money.terms import checked
-from ..services import adjudication, setup
-from ..services.editing import OPEN
-from ..services.stage_settings import clean_fields
-from . import making
+from . import occurrences
 from .models import MAX_DAYS_AHEAD, Series
 from .recurrence import RuleError, Slot
 
@@ -55,12 +55,12 @@ def change_series(*, series: Series, by: User, **changes: Any) -> Series:
 def _changing(series: Series, by: User) -> Iterator[Series]:
     check_staff(series.club, by)
     SERIES_CHANGES.spend(by.pk)
-    with making.locked(series.pk) as series:
+    with occurrences.locked(series.pk) as series:
         yield series
 
 
 def _kept_up(series: Series) -> Series:
-    making.keep_up(series.pk)
+    occurrences.keep_up(series.pk)
     series.refresh_from_db()
     return series
 
@@ -89,7 +89,7 @@ def _save(
     clean_fields(series, exclude=["club", "owner", "settings"])
     if event is not None or not series.stopped:
         with transaction.atomic():
-            series.settings["name"] = making.build(series, now() + timedelta(days=1)).name
+            series.settings["name"] = occurrences.build(series, now() + timedelta(days=1)).name
             transaction.set_rollback(True)  # It was built only to see that it can be.
     series.version += 1
     schedule(series, now() + LEASE)  # In case this process dies before it has made the events.
@@ -149,8 +149,8 @@ def skip_date(*, series: Series, by: User, local: datetime, reason: str = "") ->
             local=key, defaults={"skipped": True, "version": series.version}
         )
         event = Event.objects.select_for_update(no_key=True).filter(pk=occurrence.event_id or 0).first()
-        if event and making.is_unentered(event):
-            making.remove(event)
+        if event and occurrences.is_unentered(event):
+            occurrences.remove(event)
         elif event and event.status == Event.Status.REGISTERING:
             if not reason.strip():
                 raise Refusal("People have entered that event, so give them a reason for cancelling it.")
@@ -168,7 +168,7 @@ def restore_date(*, series: Series, by: User, local: datetime) -> None:
         ).delete()
         schedule(series, now() + LEASE)
         series.save()
-    making.keep_up(series.pk)
+    occurrences.keep_up(series.pk)
 
 
 def event_on(*, series: Series, by: User, local: datetime) -> Event:
@@ -177,7 +177,7 @@ def event_on(*, series: Series, by: User, local: datetime) -> Event:
         slot = _slot(series, local)
         occurrence = series.occurrences.filter(local=slot.local.isoformat()).first()
         if occurrence is None:
-            return making.make(series, slot)
+            return occurrences.make(series, slot)
         if occurrence.is_skipped or occurrence.event is None:
             raise Conflict("That date is skipped. Restore it first.")
         return occurrence.event

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
-from . import api, pages
+from . import api, views
 
 app_name = "series"
 
@@ -11,10 +11,10 @@ router.register("series", api.AllSeries, "api-series")
 
 urlpatterns = [
     path("api/v1/", include(router.urls)),
-    path("clubs/<slug:slug>/calendar/", pages.calendar, name="calendar"),
-    path("clubs/<slug:slug>/calendar.ics", pages.feed, name="feed"),
-    path("clubs/<slug:slug>/series/new/", pages.create, name="create"),
-    path("series/<int:pk>/", pages.series, name="series"),
-    path("series/<int:pk>/settings/", pages.settings, name="settings"),
-    path("series/<int:pk>/fees/", pages.pots, name="pots"),
+    path("clubs/<slug:slug>/calendar/", views.calendar, name="calendar"),
+    path("clubs/<slug:slug>/calendar.ics", views.feed, name="feed"),
+    path("clubs/<slug:slug>/series/new/", views.create, name="create"),
+    path("series/<int:pk>/", views.series, name="series"),
+    path("series/<int:pk>/settings/", views.settings, name="settings"),
+    path("series/<int:pk>/fees/", views.pots, name="pots"),
 ]

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from barpoint.core.middleware import allow_framing
 
-from .. import privacy
+from ..events import privacy
 from ..formats import Layout
 from ..models import Event
 from ..pages.addresses import full_address, is_local_only

@@ -3,7 +3,8 @@
 from django import template
 from django.utils.html import format_html
 
-from ..director_actions import ACTIONS, Subject, sights
+from ..events import sights
+from ..events.all_actions import ACTIONS, Subject
 from ..models import Pairing
 
 register = template.Library()

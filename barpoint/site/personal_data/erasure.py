@@ -13,15 +13,15 @@ from django.utils.translation import gettext as _
 from barpoint.core.errors import Conflict
 from barpoint.core.models import User
 from games.models import Match, MissedEnding, seated, still_seated
+from tourney.chat.models import Line
+from tourney.clubs import anonymity
+from tourney.clubs.anonymity import Eraser
 from tourney.clubs.models import Staff
+from tourney.events.editing import OPEN, editing
+from tourney.events.entries import services as entries
 from tourney.leagues.models import Feed, Step
-from tourney.lobby.models import Line
-from tourney.membership import anonymity
-from tourney.membership.anonymity import Eraser
 from tourney.models import Appearance, Call, Entrant, Event, Exclusion, Invitation, Ruling
 from tourney.notices.models import Choice, EventNotice, Notice, Subscription
-from tourney.services import entries
-from tourney.services.editing import OPEN, editing
 
 from .export import own_remarks
 

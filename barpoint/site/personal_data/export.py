@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 
 from barpoint.core.models import User
 from games.models import Match, Remark, seated
+from tourney.chat.models import Line
 from tourney.clubs.models import Sanction
 from tourney.leagues.models import Step
-from tourney.lobby.models import Line
 from tourney.models import Announcement, Call, Invitation, Pairing, Ruling
 from tourney.notices.models import Choice, Notice, Subscription
 

@@ -9,7 +9,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 from barpoint.site import database_upkeep
 from games.models import Match
-from tourney import balances
+from tourney.bux import balances
 from tourney.models import Event
 
 from ...benchmarks import costs, past

@@ -12,12 +12,13 @@ from django.test.utils import setup_databases, teardown_databases
 
 from barpoint.core.models import User
 from tourney import signals
+from tourney.events import running, setup
+from tourney.events.batches import MATCHES_A_BATCH
+from tourney.events.rooms import tables
 from tourney.models import Entrant, Event, Pairing
 from tourney.notices import causes
 from tourney.notices.models import Look, Subscription, Way
 from tourney.notices.news import looking
-from tourney.services import running, setup, tables
-from tourney.services.batches import MATCHES_A_BATCH
 
 
 @contextmanager

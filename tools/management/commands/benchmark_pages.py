@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError
 from django.test.utils import setup_databases, teardown_databases
 
 from barpoint.site import database_upkeep
-from tourney.loading import load_event
+from tourney.events.loading import load_event
 from tourney.models import Event
 from tourney.pages.snapshot import Line, Snapshot
 

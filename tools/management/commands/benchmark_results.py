@@ -15,9 +15,9 @@ from django.test.utils import setup_databases, teardown_databases
 
 from barpoint.core.accounts.services import issue_token
 from barpoint.core.models import User
+from tourney.events import setup
 from tourney.formats import FORMATS
 from tourney.models import Entrant, Event, Pairing
-from tourney.services import setup
 
 GROUP_SIZE = 4
 

@@ -17,9 +17,9 @@ from barpoint.core.models import User
 from barpoint.core.timekeeping import now
 from tourney.clubs.models import Member
 from tourney.clubs.services import found_club
+from tourney.events import adjudication, running, setup
 from tourney.models import Entrant, Event, Pairing, StageEntry
 from tourney.seasons import services
-from tourney.services import adjudication, running, setup
 from tourney.signals import event_changed
 
 FIELD = 8

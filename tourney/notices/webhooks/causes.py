@@ -6,7 +6,8 @@ from typing import Any
 from django.db.models import Min
 from django.db.models.signals import post_save
 
-from ... import signals, wording
+from ... import signals
+from ...events import wording
 from ...formats import Node
 from ...models import Event, Pairing
 from ..models import Webhook, WebhookDelivery

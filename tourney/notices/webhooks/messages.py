@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from barpoint.core.configuration.current import current_site
 from barpoint.core.timekeeping import now
 
-from ... import wording
+from ...events import wording
 from ..models import Webhook, WebhookDelivery
 
 Type = Webhook.Type

@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from ...models import Entrant, Event
-from ..showing import Shown
+from ..display import Shown
 
 register = template.Library()
 

@@ -13,7 +13,8 @@ from barpoint.core.limits import MAX_MESSAGE_BYTES
 from barpoint.site import announcing, database_upkeep, serving
 from barpoint.site.backups.errors import in_plain_words
 from bots.weights import WeightsError, check_weights
-from tourney.demo import create_demo
+
+from ...demo.events import create_demo
 
 
 class Command(BaseCommand):

@@ -1,0 +1,1 @@
+"""The made-up club and events of `--demo`."""

@@ -1,0 +1,1 @@
+"""Play money and the site's ladder."""

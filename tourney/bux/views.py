@@ -1,0 +1,60 @@
+"""The ladder, and each player's page."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from barpoint.core.models import User
+
+from ..events.history import History
+from ..formats.prizes import STARTING_RATING
+from .ladder_tables import ladder_rows, with_figures
+
+ROWS_A_PAGE = 50
+RECENT = 25
+CHARTED = 300
+CHART_WIDTH, CHART_HEIGHT = 600, 160
+
+
+def ladder(request: HttpRequest) -> HttpResponse:
+    order = "bux" if request.GET.get("by") == "bux" else "rating"
+    page = Paginator(ladder_rows(order), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "tourney/ladder.html", {"page": page, "order": order})
+
+
+def player(request: HttpRequest, username: str) -> HttpResponse:
+    player = get_object_or_404(with_figures(User.objects.named(username)))
+    history = History(player, 1, RECENT, request.user)
+    statement = history.statement.select_related("pairing", "club")
+    page = Paginator(statement, RECENT).get_page(request.GET.get("page"))
+    page.object_list = history.as_shown(page)
+    context = {"player": player, "history": history, "chart": _chart(player), "page": page}
+    return render(request, "tourney/player.html", context)
+
+
+def _chart(player: User) -> dict[str, Any] | None:
+    """The latest ratings as an SVG line between two round figures."""
+    changes = list(player.rating_changes.order_by("-pk").values_list("rating_after", "change")[:CHARTED])[
+        ::-1
+    ]
+    if not changes:
+        return None
+    ratings = [changes[0][0] - changes[0][1], *(after for after, _ in changes)]
+    low, high = int(min(ratings) // 10 * 10), int(max(ratings) // 10 * 10 + 10)
+    step = CHART_WIDTH / (len(ratings) - 1)
+
+    def height(rating: float) -> float:
+        return CHART_HEIGHT * (high - rating) / (high - low)
+
+    return {
+        "points": " ".join(
+            f"{index * step:.1f},{height(rating):.1f}" for index, rating in enumerate(ratings)
+        ),
+        "low": low,
+        "high": high,
+        "start": height(STARTING_RATING) if low < STARTING_RATING < high else None,
+        "first": ratings[0],
+        "changes": len(ratings) - 1,
+    }

@@ -1,0 +1,19 @@
+from django.urls import path
+
+from .views import actions, home, members, settings
+
+app_name = "clubs"
+
+urlpatterns = [
+    path("clubs/", home.clubs, name="clubs"),
+    path("clubs/new/", settings.found, name="found"),
+    path("clubs/<slug:slug>/", home.club, name="club"),
+    path("clubs/<slug:slug>/settings/", settings.change, name="settings"),
+    path("clubs/<slug:slug>/members/", members.member_list, name="members"),
+    path("clubs/<slug:slug>/members/roster/", members.roster, name="roster"),
+    path("clubs/<slug:slug>/discipline/", members.discipline_history, name="discipline"),
+    path("clubs/<slug:slug>/do/<slug:key>/", actions.on_club, name="club-action"),
+    path("members/<int:pk>/", members.member, name="member"),
+    path("members/<int:pk>/do/<slug:key>/", actions.on_member, name="member-action"),
+    path("members/pass/<slug:key>/", members.claim, name="claim"),
+]

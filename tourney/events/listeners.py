@@ -1,0 +1,41 @@
+"""What the sweeper and `games` call: a deadline is due, or a match has changed or ended."""
+
+from typing import Any
+
+from django.db import transaction
+
+from barpoint.core.timekeeping import now
+from games.models import Match
+
+from ..bux import ladder
+from ..models import Event, Pairing
+from .advancing import start_time
+from .broadcasts import show_change
+from .editing import editing
+from .rooms.table_policy import EVENT_POLICY, LEAGUE_POLICY
+from .running import start_on_schedule
+
+
+def run_event_deadline(event_id: int, version: int) -> None:
+    if not Event.objects.filter(pk=event_id, due_at__lte=now()).exists():
+        return
+    with editing(event_id, only_results=True) as event:
+        if event.status == Event.Status.REGISTERING and (moment := start_time(event)) and moment <= now():
+            with editing(event_id):
+                start_on_schedule(event)
+
+
+def match_ended(match_id: int, **signal: Any) -> None:
+    awaiting = Pairing.objects.filter(match=match_id, status=Pairing.Status.READY)
+    if event_id := awaiting.values_list("event", flat=True).first():
+        with editing(event_id, only_results=True):
+            pass  # Every edit begins by taking in the matches that have ended.
+    elif match := Match.objects.filter(pk=match_id, ranked=True).first():
+        with transaction.atomic():
+            ladder.rate_ranked_table(match)
+
+
+def match_changed(match: Match, **signal: Any) -> None:
+    if match.policy in (EVENT_POLICY, LEAGUE_POLICY):
+        for event_id in Pairing.objects.filter(match=match).values_list("event", flat=True):
+            show_change(event_id)

@@ -1,0 +1,58 @@
+"""Undoing a cancellation. The event goes on from where it stood, before or after its start."""
+
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from barpoint.core.errors import Conflict
+from barpoint.core.models import User
+from barpoint.core.timekeeping import now
+
+from ..bux import fees, payments
+from ..leagues import play_by
+from ..models import Event, Pairing, Round, Stage
+from . import log
+from .editing import directing
+from .entries import eligibility
+
+
+def reopen_event(*, event: Event, by: User, reason: str) -> None:
+    """Fees in Bux, which were given back, are taken again."""
+    with directing(event, by) as event:
+        if event.status != Event.Status.CANCELLED:
+            raise Conflict(_("Only an event that was cancelled can be reopened."))
+        log.rule(event, by, "reopen", reason)
+        if event.started_at is None:
+            _open_entries(event)
+        else:
+            _resume_play(event)
+        event.finished_at = None
+        fees.charge(event, list(payments.fee_payers(event).exclude(user=None)))
+
+
+def _open_entries(event: Event) -> None:
+    event.status = Event.Status.REGISTERING
+    eligibility.check_none_banned(event, list(payments.fee_payers(event)))
+    event.announcements.filter(kind="event.below-minimum").delete()
+    if event.is_online and event.starts_at and event.starts_at <= now():
+        event.starts_at = event.check_in_minutes = None  # Or it would start, or be cancelled, at once.
+
+
+def _resume_play(event: Event) -> None:
+    cancellation = event.rulings.filter(kind="cancel").latest("pk")
+    event.status = cancellation.parameters.get("was", Event.Status.RUNNING)
+    event.stages.filter(closed=False).update(status=Stage.Status.WAITING)
+    event.forget_stages()
+
+    cancelled_at, lost = cancellation.created_at, now() - cancellation.created_at
+    cut_short = event.pairings.filter(status=Pairing.Status.VOID, void_reason="cancelled", decided_at=None)
+    cut_short.filter(counter_report__isnull=False).update(disputed=True)
+    if event.status == Event.Status.RUNNING:  # Resuming gives back the whole of a pause.
+        cut_short.filter(stops_at__gt=cancelled_at).update(stops_at=F("stops_at") + lost)
+    for dated in (cut_short, Round.objects.filter(stage__event=event)):
+        dated.filter(play_by__gt=cancelled_at).update(play_by=F("play_by") + lost)
+    cut_short.update(status=Pairing.Status.READY)
+
+    ready = event.pairings.filter(status=Pairing.Status.READY)
+    ready.filter(match=None).update(void_reason="")  # The others are left to `tables`.
+    if fixtures := list(ready.exclude(play_by=None).select_related("first", "second")):
+        play_by.announce(event, fixtures, moved=False)

@@ -1,0 +1,1 @@
+"""Results, reports, and a director's rulings on them."""
