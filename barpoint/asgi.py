@@ -11,7 +11,7 @@ from django.urls import path, re_path  # noqa: E402
 
 from games.socket import TableSocket  # noqa: E402
 
-from .core.live import LiveSocket  # noqa: E402
+from .runtime.live import LiveSocket  # noqa: E402
 from .site.gateway import NoSuchSocket, count_as_commands, limit_body  # noqa: E402
 from .site.housekeeping import lifespan  # noqa: E402
 

@@ -7,7 +7,7 @@ from kombu.transport.virtual import QoS
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "barpoint.settings")
 
-app = Celery("barpoint", include=["barpoint.core.deadlines"])
+app = Celery("barpoint", include=["barpoint.runtime.deadlines"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 

@@ -141,7 +141,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 _database = DATABASES["default"]
 if "sqlite" in _database["ENGINE"]:
-    _database["ENGINE"] = "barpoint.core.sqlite"
+    _database["ENGINE"] = "barpoint.runtime.sqlite"
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
@@ -167,9 +167,9 @@ CACHES = {
 }
 CHANNEL_LAYERS = {
     # The publish/subscribe layer has no shared capacity to run out of, and outlives a Redis restart.
-    "default": {"BACKEND": "barpoint.core.redis_layer.RedisLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    "default": {"BACKEND": "barpoint.runtime.redis_layer.RedisLayer", "CONFIG": {"hosts": [REDIS_URL]}}
     if REDIS_URL
-    else {"BACKEND": "barpoint.core.layers.MemoryLayer"}
+    else {"BACKEND": "barpoint.runtime.layers.MemoryLayer"}
 }
 CELERY_BROKER_URL = REDIS_URL
 # Tasks between reconnections. Without it, Celery opens a database connection for every task.

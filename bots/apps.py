@@ -5,7 +5,7 @@ class BotsConfig(AppConfig):
     name = "bots"
 
     def ready(self) -> None:
-        from barpoint.core import deadlines
+        from barpoint.runtime import deadlines
         from games import extensions
 
         from . import reviewing, thinking, views

@@ -9,11 +9,11 @@ from typing import Any
 
 from django.db import transaction
 
-from barpoint.core.deadlines import LEASE, schedule
 from barpoint.core.errors import Conflict
 from barpoint.core.limits import Rate
 from barpoint.core.models import Queue, User
 from barpoint.core.timekeeping import now
+from barpoint.runtime.deadlines import LEASE, schedule
 from games import codec
 from games.models import Match
 from games.services.records import log_of

@@ -5,7 +5,8 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        from barpoint.core import banners, deadlines, live
+        from barpoint.core import banners
+        from barpoint.runtime import deadlines, live
 
         from . import fragments, wording  # noqa: F401  Importing it defines the statements.
         from .banners import calls, endings

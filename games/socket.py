@@ -9,11 +9,11 @@ from urllib.parse import parse_qsl
 
 from django.db import InterfaceError, OperationalError
 
-from barpoint.core.publish import encode
-from barpoint.core.sockets import Socket
-from barpoint.core.threads import CONNECTIONS
 from barpoint.core.timekeeping import now
-from barpoint.core.uptime import PROCESS_ID
+from barpoint.runtime.publish import encode
+from barpoint.runtime.sockets import Socket
+from barpoint.runtime.threads import CONNECTIONS
+from barpoint.runtime.uptime import PROCESS_ID
 
 from .codec import Json
 from .live import snapshot

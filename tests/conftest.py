@@ -7,9 +7,9 @@ from django.utils import timezone
 from hypothesis import settings as hypothesis
 from rest_framework.test import APIClient
 
-from barpoint.core import deadlines, uptime
 from barpoint.core.accounts.services import issue_token
 from barpoint.core.models import User
+from barpoint.runtime import deadlines, uptime
 from barpoint.site.serving import pace_garbage_collection
 from games.services import tables
 from tests.support import PASSWORD

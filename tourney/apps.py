@@ -7,7 +7,7 @@ class TourneyConfig(AppConfig):
     verbose_name = "Events"
 
     def ready(self) -> None:
-        from barpoint.core import deadlines, live
+        from barpoint.runtime import deadlines, live
         from games import extensions, signals
 
         from .events import (

@@ -21,7 +21,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import Resolver404, resolve
 from django.utils.log import log_response
 
-from .backlog import COMMANDS, ELSEWHERE, PAGES, giving_way, waiting_since
+from barpoint.runtime.backlog import COMMANDS, ELSEWHERE, PAGES, giving_way, waiting_since
+
 from .errors import Busy
 from .refusals import try_later
 from .timekeeping import now

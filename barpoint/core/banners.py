@@ -6,7 +6,8 @@ A banner is a `.call` element with an id. With `data-about` it is hidden on the 
 
 from collections.abc import Callable
 
-from . import live
+from barpoint.runtime import live
+
 from .models import User
 
 FRAGMENT = "calls"

@@ -6,7 +6,7 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         from barpoint.core.accounts import signals as accounts
-        from barpoint.core.deadlines import deadline_failed
+        from barpoint.runtime.deadlines import deadline_failed
 
         from .failing_deadlines import back_off
         from .personal_data import erasure, export

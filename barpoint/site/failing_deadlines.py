@@ -7,9 +7,9 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import QuerySet
 
-from barpoint.core.deadlines import LEASE
 from barpoint.core.models import Scheduled
 from barpoint.core.timekeeping import now
+from barpoint.runtime.deadlines import LEASE
 
 from .models import FailingDeadline
 

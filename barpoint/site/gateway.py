@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from typing import Any
 
-from barpoint.core.backlog import COMMANDS
 from barpoint.core.errors import NotFound, TooLarge
 from barpoint.core.limits import MAX_REQUEST_BYTES
-from barpoint.core.sockets import Socket
+from barpoint.runtime.backlog import COMMANDS
+from barpoint.runtime.sockets import Socket
 
 from .backups import uploads
 

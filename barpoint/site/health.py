@@ -6,15 +6,15 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db.models import Count, Min
 
-from barpoint.core import uptime
-from barpoint.core.backlog import waiting_since
-from barpoint.core.deadlines import LEASE, scheduled_rows
 from barpoint.core.errors import DiskFull
 from barpoint.core.models import Queue, WebProcess
-from barpoint.core.redis_client import redis_client
 from barpoint.core.refusals import as_unavailable
-from barpoint.core.sockets import Socket
 from barpoint.core.timekeeping import now
+from barpoint.runtime import uptime
+from barpoint.runtime.backlog import waiting_since
+from barpoint.runtime.deadlines import LEASE, scheduled_rows
+from barpoint.runtime.redis_client import redis_client
+from barpoint.runtime.sockets import Socket
 
 from .models import FailingDeadline
 

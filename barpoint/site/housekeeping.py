@@ -10,11 +10,11 @@ from typing import Any
 
 from django.conf import settings
 
-from barpoint.core import backlog, deadlines, uptime
 from barpoint.core.configuration import current as configuration
 from barpoint.core.models import WebProcess
-from barpoint.core.sockets import Socket
-from barpoint.core.threads import Lane
+from barpoint.runtime import backlog, deadlines, uptime
+from barpoint.runtime.sockets import Socket
+from barpoint.runtime.threads import Lane
 from bots import thinking
 from games.services import presence
 from games.socket import TableSocket

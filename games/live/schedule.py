@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db.models import Q
 
-from barpoint.core.backlog import heard_until
 from barpoint.core.timekeeping import from_seconds
+from barpoint.runtime.backlog import heard_until
 
 from .. import engine, extensions
 from ..engine import Kind, Phase, Reason

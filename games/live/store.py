@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import QuerySet
 
-from barpoint.core import live, rows
-from barpoint.core.deadlines import schedule
 from barpoint.core.errors import NotFound
 from barpoint.core.models import Queue
-from barpoint.core.publish import publish
-from barpoint.core.uptime import settle_outage
+from barpoint.runtime import live, rows
+from barpoint.runtime.deadlines import schedule
+from barpoint.runtime.publish import publish
+from barpoint.runtime.uptime import settle_outage
 
 from .. import codec, signals
 from ..models import Action, Match, MissedEnding, Remark

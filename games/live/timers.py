@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from barpoint.core import rows
 from barpoint.core.timekeeping import now
+from barpoint.runtime import rows
 
 from .. import extensions, signals
 from ..models import Match

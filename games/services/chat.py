@@ -8,8 +8,8 @@ from django.utils.translation import gettext
 from barpoint.core.errors import Forbidden, Refusal
 from barpoint.core.limits import Rate
 from barpoint.core.models import User
-from barpoint.core.publish import publish
 from barpoint.core.timekeeping import now
+from barpoint.runtime.publish import publish
 
 from .. import extensions
 from ..live import snapshot

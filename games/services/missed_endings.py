@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from barpoint.core import live
+from barpoint.runtime import live
 
 from ..models import Match, MissedEnding
 

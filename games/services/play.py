@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from django.db import IntegrityError
 
-from barpoint.core.backlog import waiting_since
 from barpoint.core.errors import Conflict, Forbidden, Refusal
 from barpoint.core.models import User
+from barpoint.runtime.backlog import waiting_since
 
 from .. import codec, engine
 from ..engine import Kind, Reason

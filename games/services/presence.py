@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from barpoint.core.models import WebProcess
-from barpoint.core.uptime import PROCESS_ID, dead_processes, settle_outage
+from barpoint.runtime.uptime import PROCESS_ID, dead_processes, settle_outage
 
 from ..live.schedule import come_back
 from ..live.store import locked_table

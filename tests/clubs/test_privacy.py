@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from barpoint.core import live
+from barpoint.runtime import live
 from tourney.clubs import discipline, members, services
 from tourney.events import adjudication, running
 from tourney.events.entries import invitations

@@ -1,6 +1,6 @@
 import pytest
 
-from barpoint.core.redis_client import redis_client
+from barpoint.runtime.redis_client import redis_client
 from tests.support import program
 from tools.sites.servers import Redis
 

@@ -11,11 +11,12 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.test import AsyncRequestFactory
 
-from barpoint.core import admission, backlog
+from barpoint.core import admission
 from barpoint.core.admission import AdmissionMiddleware, Gate, Work, work_of
-from barpoint.core.backlog import COMMANDS, Backlog, giving_way
 from barpoint.core.models import User
-from barpoint.core.threads import SOCKETS
+from barpoint.runtime import backlog
+from barpoint.runtime.backlog import COMMANDS, Backlog, giving_way
+from barpoint.runtime.threads import SOCKETS
 
 requests = AsyncRequestFactory()
 

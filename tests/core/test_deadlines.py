@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from barpoint.core import deadlines
-from barpoint.core.deadlines import LEASE, Job, Threads
 from barpoint.core.models import Queue
+from barpoint.runtime import deadlines
+from barpoint.runtime.deadlines import LEASE, Job, Threads
 from games.services import tables
 
 

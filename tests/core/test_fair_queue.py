@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from barpoint.core import backlog
-from barpoint.core.fair_queue import Job, MemoryQueue, RedisQueue
+from barpoint.runtime import backlog
+from barpoint.runtime.fair_queue import Job, MemoryQueue, RedisQueue
 
 
 @pytest.fixture(params=["embedded", "cluster"])

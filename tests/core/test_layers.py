@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from barpoint.core.layers import MemoryLayer
-from barpoint.core.redis_client import redis_client
-from barpoint.core.redis_layer import RedisLayer
+from barpoint.runtime.layers import MemoryLayer
+from barpoint.runtime.redis_client import redis_client
+from barpoint.runtime.redis_layer import RedisLayer
 
 
 def test_a_tab_that_has_been_open_for_days_still_hears_its_group(monkeypatch):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from barpoint.core.live import patch
+from barpoint.runtime.live import patch
 
 lines = st.lists(st.sampled_from(["", "<tr>", "</tr>", "one", "two", "three"]), max_size=30)
 

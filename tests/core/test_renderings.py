@@ -4,8 +4,8 @@ from itertools import count
 
 import pytest
 
-from barpoint.core import live
-from barpoint.core.renderings import SharedRenderings
+from barpoint.runtime import live
+from barpoint.runtime.renderings import SharedRenderings
 from tools.sites.processes import wait_until
 
 VISITORS = 20

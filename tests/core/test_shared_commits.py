@@ -7,7 +7,7 @@ from django.db import IntegrityError, OperationalError, connection, transaction
 
 from barpoint.core.errors import Refusal
 from barpoint.core.models import ApiToken, User
-from barpoint.core.shared_commits import LEAST_GATHERING, MOST_GATHERING, SharedCommits
+from barpoint.runtime.shared_commits import LEAST_GATHERING, MOST_GATHERING, SharedCommits
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

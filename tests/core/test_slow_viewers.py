@@ -12,8 +12,8 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from barpoint.asgi import application
-from barpoint.core import live
-from barpoint.core.sockets import TRY_AGAIN, Socket
+from barpoint.runtime import live
+from barpoint.runtime.sockets import TRY_AGAIN, Socket
 
 
 @pytest.fixture(autouse=True)

@@ -7,9 +7,9 @@ import psycopg
 import pytest
 from django.db import OperationalError, connection
 
-from barpoint.core import deadlines, uptime
-from barpoint.core.deadlines import LONGEST_REST, Sweeper, schedule
 from barpoint.core.models import Queue
+from barpoint.runtime import deadlines, uptime
+from barpoint.runtime.deadlines import LONGEST_REST, Sweeper, schedule
 from games.services import tables
 
 TICK = timedelta(seconds=0.1)

@@ -1,4 +1,5 @@
-from barpoint.core import banners, live
+from barpoint.core import banners
+from barpoint.runtime import live
 from games.services import tables
 from tests.games.conftest import connect
 

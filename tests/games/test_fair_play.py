@@ -7,9 +7,9 @@ from datetime import timedelta
 
 import pytest
 
-from barpoint.core import backlog
-from barpoint.core.backlog import COMMANDS
 from barpoint.core.errors import Refusal
+from barpoint.runtime import backlog
+from barpoint.runtime.backlog import COMMANDS
 from games import codec, extensions
 from games.engine import Action, Board, Kind
 from games.live.store import locked_table

@@ -3,7 +3,7 @@
 import pytest
 from django.db import connection
 
-from barpoint.core import rows
+from barpoint.runtime import rows
 from games.models import Action, Match
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from barpoint.core import uptime
 from barpoint.core.errors import Conflict, Forbidden
 from barpoint.core.statements import Statement
+from barpoint.runtime import uptime
 from games import signals
 from games.models import Match
 from games.services import chat, records, rulings, tables

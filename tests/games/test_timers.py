@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from barpoint.core import uptime
 from barpoint.core.errors import Conflict
+from barpoint.runtime import uptime
 from games import extensions, signals
 from games.live.timers import run_match_deadline
 from games.services import presence, rulings, tables

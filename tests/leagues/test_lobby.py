@@ -2,8 +2,8 @@
 
 import pytest
 
-from barpoint.core import live
 from barpoint.core.errors import Forbidden, Refusal, TooMany
+from barpoint.runtime import live
 from games.services import chat as table_chat
 from tests.leagues.conftest import DAY
 from tests.leagues.test_pages_and_api import browser_of

@@ -4,7 +4,7 @@ import icalendar
 import pytest
 from django.test import Client
 
-from barpoint.core import live
+from barpoint.runtime import live
 from tests.leagues.conftest import DAY
 from tests.tourney.routes import undone
 from tourney.events.entries import services as entries

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import timedelta
 
-from barpoint.core import deadlines
+from barpoint.runtime import deadlines
 from barpoint.site.audit import faults
 from games.engine import dice
 from tests.leagues.conftest import DAY

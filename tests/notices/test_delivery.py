@@ -7,8 +7,8 @@ import pytest
 from django.test import Client
 from py_vapid import Vapid02
 
-from barpoint.core import deadlines
 from barpoint.core.errors import TooMany
+from barpoint.runtime import deadlines
 from tourney.events import running, setup
 from tourney.notices import push, push_keys, store, subscriptions
 from tourney.notices.models import Delivery, Notice, Subscription

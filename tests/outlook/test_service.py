@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from barpoint.core import live
+from barpoint.runtime import live
 from games.models import Match
 from tourney.clubs import extensions
 from tourney.clubs.models import Club, Member

@@ -1,7 +1,7 @@
 import pytest
 
-from barpoint.core import deadlines
-from barpoint.core.deadlines import LEASE
+from barpoint.runtime import deadlines
+from barpoint.runtime.deadlines import LEASE
 from barpoint.site import failing_deadlines
 from barpoint.site.models import FailingDeadline
 from games.services import tables

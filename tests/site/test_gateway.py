@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from barpoint.core.backlog import COMMANDS
+from barpoint.runtime.backlog import COMMANDS
 from barpoint.site.gateway import count_as_commands
 
 

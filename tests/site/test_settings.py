@@ -7,7 +7,7 @@ import yaml
 from django.core.exceptions import ImproperlyConfigured
 
 from barpoint.core.admission import gates
-from barpoint.core.threads import CONNECTIONS, RENDERING, SOCKETS
+from barpoint.runtime.threads import CONNECTIONS, RENDERING, SOCKETS
 from tests.support import ROOT
 from tools.sites.cluster import COMPOSE_FILE
 

@@ -10,7 +10,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from barpoint.core.limits import MAX_REQUEST_BYTES
-from barpoint.core.sockets import SOCKETS_PER_ACCOUNT
+from barpoint.runtime.sockets import SOCKETS_PER_ACCOUNT
 from tests.support import PASSWORD
 from tests.support.sockets import Line, Seat, newcomer, seated_pair
 from tools.sites.api import Api

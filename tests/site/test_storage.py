@@ -12,9 +12,9 @@ from types import SimpleNamespace
 import pytest
 from django.db import OperationalError, connection, transaction
 
-from barpoint.core import uptime
 from barpoint.core.models import ApiToken, User
-from barpoint.core.sqlite.base import COMMITS_A_CHECKPOINT, DatabaseWrapper
+from barpoint.runtime import uptime
+from barpoint.runtime.sqlite.base import COMMITS_A_CHECKPOINT, DatabaseWrapper
 from barpoint.site import database_upkeep, health
 from tests.clubs.cast import Cast
 from tests.support import PASSWORD

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from django.db.models import Model, Sum
 
-from barpoint.core import uptime
 from barpoint.core.models import Uptime, User
+from barpoint.runtime import uptime
 from games import seams
 from games.models import Match
 from games.services import play

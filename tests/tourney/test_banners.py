@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from barpoint.core import banners, live
+from barpoint.core import banners
+from barpoint.runtime import live
 from tourney.models import Call, Entrant, Event
 
 

@@ -6,8 +6,8 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from barpoint.core import uptime
 from barpoint.core.errors import Conflict
+from barpoint.runtime import uptime
 from barpoint.site.audit import faults
 from tests.tourney.routes import confirmed
 from tourney.clubs import discipline

@@ -1,6 +1,6 @@
 import pytest
 
-from barpoint.core import live
+from barpoint.runtime import live
 from tests.tourney.club import Club
 from tourney.events import adjudication
 from tourney.events.entries import services as entries

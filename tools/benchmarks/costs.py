@@ -13,8 +13,8 @@ from django.core.management import CommandError
 from django.db import connection
 from django.test import Client, override_settings
 
-from barpoint.core import live
 from barpoint.core.models import User
+from barpoint.runtime import live
 from barpoint.site.serving import pace_garbage_collection
 
 Work = Callable[[], Any]

@@ -10,8 +10,8 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import F, Field, Model
 
-from barpoint.core import deadlines
 from barpoint.core.models import User
+from barpoint.runtime import deadlines
 from games.models import Match
 from games.services import play
 from tourney.events import running, setup

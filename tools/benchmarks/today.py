@@ -7,8 +7,8 @@ from secrets import token_hex
 from django.contrib import admin
 from django.db.models import Count
 
-from barpoint.core import deadlines
 from barpoint.core.models import User
+from barpoint.runtime import deadlines
 from barpoint.site import health
 from games.models import Match
 from games.services import play, presence

@@ -14,9 +14,9 @@ django.setup()
 from channels.generic.websocket import AsyncWebsocketConsumer  # noqa: E402
 from django.db import transaction  # noqa: E402
 
-from barpoint.core.publish import layer  # noqa: E402
-from barpoint.core.threads import SOCKETS  # noqa: E402
 from barpoint.core.timekeeping import now  # noqa: E402
+from barpoint.runtime.publish import layer  # noqa: E402
+from barpoint.runtime.threads import SOCKETS  # noqa: E402
 from games.models import Match, Remark  # noqa: E402
 
 

@@ -7,9 +7,9 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.test import Client
 
-from barpoint.core import deadlines
 from barpoint.core.accounts.services import issue_token, user_for_token
 from barpoint.core.models import User
+from barpoint.runtime import deadlines
 from games.models import Match
 from games.services import tables
 

@@ -8,7 +8,7 @@ class LobbyConfig(AppConfig):
     label = "event_lobby"
 
     def ready(self) -> None:
-        from barpoint.core import live
+        from barpoint.runtime import live
 
         from .. import signals
         from ..clubs.signals import anonymised

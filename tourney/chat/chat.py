@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db.models import Q
 
-from barpoint.core import live
 from barpoint.core.errors import Forbidden, NotFound
 from barpoint.core.models import User
+from barpoint.runtime import live
 from games.services.chat import MAX_CHARACTERS, MESSAGES, checked_text
 
 from ..clubs.access import check_not_banned

@@ -8,7 +8,7 @@ class ClubsConfig(AppConfig):
     verbose_name = "Clubs"
 
     def ready(self) -> None:
-        from barpoint.core import live
+        from barpoint.runtime import live
         from games import extensions
 
         from .. import signals

@@ -14,9 +14,9 @@ from weakref import WeakValueDictionary
 
 from django.db import connection
 
-from barpoint.core import live
-from barpoint.core.deadlines import schedule
 from barpoint.core.timekeeping import now
+from barpoint.runtime import live
+from barpoint.runtime.deadlines import schedule
 
 from .. import signals
 from ..bux import fees, ladder

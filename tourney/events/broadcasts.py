@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from barpoint.core import banners, live
+from barpoint.core import banners
+from barpoint.runtime import live
 
 from ..models import Entrant, Event, Pairing
 

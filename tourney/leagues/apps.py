@@ -6,7 +6,7 @@ class LeaguesConfig(AppConfig):
     name = "tourney.leagues"
 
     def ready(self) -> None:
-        from barpoint.core import deadlines, live
+        from barpoint.runtime import deadlines, live
 
         from .. import signals
         from ..clubs.signals import anonymised

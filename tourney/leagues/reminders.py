@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db import transaction
 
-from barpoint.core.deadlines import schedule
 from barpoint.core.timekeeping import now
+from barpoint.runtime.deadlines import schedule
 
 from ..events.broadcasts import show_change, show_entries
 from ..models import Event, Pairing

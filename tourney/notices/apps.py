@@ -5,7 +5,8 @@ class NoticesConfig(AppConfig):
     name = "tourney.notices"
 
     def ready(self) -> None:
-        from barpoint.core import banners, deadlines, live
+        from barpoint.core import banners
+        from barpoint.runtime import deadlines, live
 
         from .. import signals
         from ..clubs import extensions

@@ -10,10 +10,10 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from barpoint.core.deadlines import schedule
 from barpoint.core.models import Queue, Scheduled, User
 from barpoint.core.statements import Statement
 from barpoint.core.timekeeping import now
+from barpoint.runtime.deadlines import schedule
 
 from ..clubs.models import Club
 from ..models import Entrant, Event

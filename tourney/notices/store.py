@@ -8,8 +8,9 @@ from datetime import timedelta
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 
-from barpoint.core import banners, live
+from barpoint.core import banners
 from barpoint.core.timekeeping import now
+from barpoint.runtime import live
 
 from ..models import Entrant
 from .kinds import KINDS, Data, Kind

@@ -5,7 +5,7 @@ class OutlookConfig(AppConfig):
     name = "tourney.outlook"
 
     def ready(self) -> None:
-        from barpoint.core import deadlines
+        from barpoint.runtime import deadlines
 
         from ..pages.standings import extra_columns
         from . import columns, services

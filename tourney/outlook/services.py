@@ -10,10 +10,10 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from barpoint.core import live
-from barpoint.core.deadlines import schedule
 from barpoint.core.models import Queue
 from barpoint.core.timekeeping import now
+from barpoint.runtime import live
+from barpoint.runtime.deadlines import schedule
 
 from ..events.broadcasts import show_change, show_entries
 from ..events.editing import refusing

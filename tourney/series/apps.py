@@ -6,7 +6,7 @@ class SeriesConfig(AppConfig):
     name = "tourney.series"
 
     def ready(self) -> None:
-        from barpoint.core import deadlines
+        from barpoint.runtime import deadlines
 
         from ..clubs import extensions
         from ..clubs.models import Club

@@ -12,10 +12,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F
 
-from barpoint.core import live
-from barpoint.core.deadlines import schedule
 from barpoint.core.errors import Refusal
 from barpoint.core.timekeeping import now
+from barpoint.runtime import live
+from barpoint.runtime.deadlines import schedule
 
 from ..clubs.models import Club
 from ..events import log, setup

@@ -8,11 +8,11 @@ from typing import Any
 
 from django.db import transaction
 
-from barpoint.core.deadlines import LEASE, schedule
 from barpoint.core.errors import Conflict, Refusal
 from barpoint.core.limits import Rate
 from barpoint.core.models import User
 from barpoint.core.timekeeping import now
+from barpoint.runtime.deadlines import LEASE, schedule
 
 from ..clubs.access import check_staff
 from ..clubs.models import Club

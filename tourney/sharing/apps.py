@@ -5,7 +5,7 @@ class SharingConfig(AppConfig):
     name = "tourney.sharing"
 
     def ready(self) -> None:
-        from barpoint.core import live
+        from barpoint.runtime import live
 
         from . import embeds
 

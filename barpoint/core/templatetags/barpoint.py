@@ -8,7 +8,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
-from .. import live as fragments
+from barpoint.runtime import live as fragments
+
 from ..configuration.current import current_site
 
 register = template.Library()

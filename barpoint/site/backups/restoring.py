@@ -11,10 +11,10 @@ from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from barpoint import datadir
-from barpoint.core import uptime
 from barpoint.core.errors import Conflict
 from barpoint.core.models import User, WebProcess
 from barpoint.core.timekeeping import now
+from barpoint.runtime import uptime
 from games.models import UNFINISHED, Match
 from games.services import rulings
 from games.wording import say

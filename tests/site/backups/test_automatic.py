@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from barpoint.core import uptime
 from barpoint.core.configuration.mail_server import MailServer
 from barpoint.core.errors import Refusal
 from barpoint.core.models import User
+from barpoint.runtime import uptime
 from barpoint.site.backups import archive, automatic, second_folder, series, upgrading
 from barpoint.site.backups.series import Backup, Reason
 

@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from barpoint.core import deadlines
-from barpoint.core.threads import kept_connection
+from barpoint.runtime import deadlines
+from barpoint.runtime.threads import kept_connection
 from barpoint.site.housekeeping import SWEEP_SECONDS
 
 logger = logging.getLogger(__name__)

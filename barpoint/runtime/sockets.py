@@ -16,13 +16,14 @@ from django.contrib import auth
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
-from .accounts.logins import Login, ended
-from .accounts.services import token_digest, user_for_token
+from barpoint.core.accounts.services import token_digest, user_for_token
+from barpoint.core.errors import Forbidden, Refusal, TooLarge, TooMany, Unavailable
+from barpoint.core.limits import MAX_MESSAGE_BYTES
+from barpoint.core.models import User
+from barpoint.core.outages import is_outage
+
 from .backlog import BROADCASTS
-from .errors import Forbidden, Refusal, TooLarge, TooMany, Unavailable
-from .limits import MAX_MESSAGE_BYTES
-from .models import User
-from .outages import is_outage
+from .logins import Login, ended
 from .publish import encode, layer
 from .send_queue import SendQueue
 from .threads import CONNECTIONS, SOCKETS

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from .models import Uptime, WebProcess
-from .timekeeping import now
+from barpoint.core.models import Uptime, WebProcess
+from barpoint.core.timekeeping import now
 
 logger = logging.getLogger(__name__)
 

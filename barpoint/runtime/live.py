@@ -17,8 +17,9 @@ from urllib.parse import parse_qsl
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
-from .errors import Forbidden, NotFound
-from .models import User
+from barpoint.core.errors import Forbidden, NotFound
+from barpoint.core.models import User
+
 from .publish import encode, layer, publish
 from .renderings import Rendering, SharedRenderings
 from .sockets import REFUSED, TRY_AGAIN, Socket

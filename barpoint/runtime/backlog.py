@@ -16,8 +16,9 @@ from django.conf import settings
 from django.db import connection
 from redis import RedisError
 
+from barpoint.core.timekeeping import from_seconds, now
+
 from .redis_client import redis_client
-from .timekeeping import from_seconds, now
 
 REPORTS = "barpoint:heard-until"
 REPORT_SECONDS = 0.2

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from django.db import connection
 
-from ..rows import prepared_cursor
-from ..timekeeping import now
+from barpoint.core.timekeeping import now
+
+from .rows import prepared_cursor
 
 BATCH = 500
 # In SQL because it runs before every move, where the ORM would take several times as long as the query.

@@ -19,13 +19,14 @@ from django.db.models import Q, QuerySet
 from django.dispatch import Signal, receiver
 from redis import RedisError
 
+from barpoint.core.models import Queue, Scheduled
+from barpoint.core.outages import is_deadlock, is_outage
+from barpoint.core.timekeeping import now
+
 from .backlog import COMMANDS
 from .fair_queue import Job, MemoryQueue, RedisQueue
-from .models import Queue, Scheduled
-from .outages import is_deadlock, is_outage
 from .redis_client import redis_client
 from .threads import kept_connection
-from .timekeeping import now
 from .uptime import outage_ended, settle_outage
 
 logger = logging.getLogger(__name__)

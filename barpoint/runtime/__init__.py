@@ -1,0 +1,1 @@
+"""How work is run: deadlines, sockets, live fragments, overload and SQLite."""
