@@ -21,7 +21,7 @@ CHART_WIDTH, CHART_HEIGHT = 600, 160
 def ladder(request: HttpRequest) -> HttpResponse:
     order = "bux" if request.GET.get("by") == "bux" else "rating"
     page = Paginator(ladder_rows(order), ROWS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "tourney/ladder.html", {"page": page, "order": order})
+    return render(request, "bux/ladder.html", {"page": page, "order": order})
 
 
 def player(request: HttpRequest, username: str) -> HttpResponse:
@@ -31,7 +31,7 @@ def player(request: HttpRequest, username: str) -> HttpResponse:
     page = Paginator(statement, RECENT).get_page(request.GET.get("page"))
     page.object_list = history.as_shown(page)
     context = {"player": player, "history": history, "chart": _chart(player), "page": page}
-    return render(request, "tourney/player.html", context)
+    return render(request, "bux/player.html", context)
 
 
 def _chart(player: User) -> dict[str, Any] | None:

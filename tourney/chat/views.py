@@ -17,7 +17,7 @@ from .stream import stream_of
 
 def fragment(event_id: int, *, for_staff: bool = False) -> str:
     context = {"items": stream_of(Event.objects.get(pk=event_id)), "for_staff": for_staff}
-    return render_to_string("event_lobby/stream.html", context)
+    return render_to_string("chat/stream.html", context)
 
 
 @login_required
@@ -45,7 +45,7 @@ def _lobby(request: HttpRequest, event: Event, person: chat.Person) -> HttpRespo
         "why_silent": _why_silent(event, person),
         "max_characters": MAX_CHARACTERS,
     }
-    return render(request, "event_lobby/lobby.html", context)
+    return render(request, "chat/lobby.html", context)
 
 
 def _why_silent(event: Event, person: chat.Person) -> str:

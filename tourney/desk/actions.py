@@ -76,7 +76,7 @@ def act(request: HttpRequest, kind: str, pk: int, key: str) -> HttpResponse:
     form.shorten(PLAYERS, wanted)
     if isinstance(subject, Pairing):
         context |= {"card": lone_card(subject), "reports": reports.reports_on(subject)}
-    return render(request, "tourney/action.html", context, status=status)
+    return render(request, "desk/action.html", context, status=status)
 
 
 def _attempt(

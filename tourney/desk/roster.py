@@ -54,7 +54,7 @@ def preview(request: HttpRequest, pk: int, refusal: str = "") -> HttpResponse:
         **preview_context(request, listed=event.entrants.values_list("name", flat=True)),
         "refusal": refusal,
     }
-    return render(request, "tourney/roster.html", context, status=Refusal.status if refusal else 200)
+    return render(request, "desk/roster.html", context, status=Refusal.status if refusal else 200)
 
 
 def must_be_read_first(request: HttpRequest, inputs: Iterable[Input]) -> bool:

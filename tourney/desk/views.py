@@ -59,7 +59,7 @@ def create(request: HttpRequest) -> HttpResponse:
         "earlier": earlier.order_by("-pk")[:5],
         "clubs": Club.objects.filter(staff__user=user),
     }
-    return render(request, "tourney/event_form.html", context)
+    return render(request, "desk/event_form.html", context)
 
 
 @login_required
@@ -75,7 +75,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("tourney:desk", pk)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
-    return render(request, "tourney/event_form.html", {"form": form, "event": event})
+    return render(request, "desk/event_form.html", {"form": form, "event": event})
 
 
 def forecast(request: HttpRequest) -> JsonResponse:
@@ -135,7 +135,7 @@ def _forecast(stages: list[Stage], players: int) -> str:
 
 @login_required
 def desk(request: HttpRequest, pk: int) -> HttpResponse:
-    return render(request, "tourney/desk.html", {"event": directed_event(request, pk)})
+    return render(request, "desk/desk.html", {"event": directed_event(request, pk)})
 
 
 @login_required
@@ -146,4 +146,4 @@ def private_links(request: HttpRequest, pk: int) -> HttpResponse:
     page = Paginator(by_name, LINKS_A_PAGE).get_page(request.GET.get("page"))
     links = [(entrant, qr_code(request, entrant.private_url)) for entrant in page]
     context = {"event": event, "page": page, "links": links, "is_local_only": is_local_only(request)}
-    return render(request, "tourney/private_links.html", context)
+    return render(request, "desk/private_links.html", context)

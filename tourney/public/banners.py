@@ -28,7 +28,7 @@ def check_in(user_id: int) -> str:
     )
     events = [entrant.event for entrant in due.select_related("event").order_by("event__starts_at")]
     context = {"events": [event for event in events if event.check_in_is_open]}
-    return render_to_string("tourney/banners/check_in.html", context)
+    return render_to_string("public/banners/check_in.html", context)
 
 
 def director_calls(user_id: int) -> str:
@@ -38,7 +38,7 @@ def director_calls(user_id: int) -> str:
         Exists(directed.exclude(status=Event.Status.CANCELLED)), answered_at=None
     )
     rows = unanswered.values("event_id", "event__name").annotate(count=Count("pk"), latest=Max("pk"))
-    return render_to_string("tourney/banners/director_calls.html", {"events": rows.order_by("event_id")})
+    return render_to_string("public/banners/director_calls.html", {"events": rows.order_by("event_id")})
 
 
 def _entrant_changed(instance: Entrant, **signal: Any) -> None:

@@ -29,7 +29,7 @@ def for_listing(events: QuerySet[Event]) -> QuerySet[Event]:
 
 
 def _render_event(
-    name: str, kind: Callable[[Event], Overview], event_id: int, *, for_insiders: bool = False
+    template: str, kind: Callable[[Event], Overview], event_id: int, *, for_insiders: bool = False
 ) -> str:
     event = Event.objects.get(pk=event_id)
     log = event.rulings.all() if for_insiders else privacy.public_log(event)
@@ -40,13 +40,13 @@ def _render_event(
         "rulings": log.filter(routine=False).select_related("by").order_by("-pk")[:SHOWN_RULINGS],
     }
     if privacy.withholds_entries(event) and not for_insiders:
-        return render_to_string("tourney/live/withheld.html", context | {"in_full": name == "event"})
-    return render_to_string(f"tourney/live/{name}.html", context)
+        return render_to_string("public/live/withheld.html", context | {"in_full": kind is Overview})
+    return render_to_string(template, context)
 
 
-event = partial(_render_event, "event", Overview)
-projector = partial(_render_event, "projector", partial(Overview, window=WALL))
-desk = partial(_render_event, "desk", Desk, for_insiders=True)
+event = partial(_render_event, "public/live/event.html", Overview)
+projector = partial(_render_event, "public/live/projector.html", partial(Overview, window=WALL))
+desk = partial(_render_event, "desk/live.html", Desk, for_insiders=True)
 
 
 def name_for(name: str, event: Event, *, sees_the_field: bool) -> str:
@@ -64,7 +64,7 @@ def is_insiders_key(key: str, event_id: int) -> bool:
 
 
 def own_events(user_id: int) -> str:
-    return render_to_string("tourney/live/own_events.html", {"events": own.own_events(user_id)})
+    return render_to_string("public/live/own_events.html", {"events": own.own_events(user_id)})
 
 
 def is_own(user: User | None, user_id: int) -> bool:
@@ -80,4 +80,4 @@ def entry(entrant_id: int) -> str:
     """Where one player stands and what they can do. Its forms post to the page that shows it."""
     entrant = Entrant.objects.select_related("event").get(pk=entrant_id)
     context = {"event": entrant.event, "entrant": entrant, "entry": EntryView(entrant)}
-    return render_to_string("tourney/live/entry.html", context)
+    return render_to_string("public/live/entry.html", context)

@@ -42,7 +42,7 @@ def events(key: int) -> str:
     for pk, matches in seated.values_list("event").annotate(Count("pk")):
         vars(found[pk])["matches_on"] = matches
     return render_to_string(
-        "tourney/live/events.html", {name: [found[pk] for pk in ids] for name, ids in lists.items()}
+        "public/live/events.html", {name: [found[pk] for pk in ids] for name, ids in lists.items()}
     )
 
 
@@ -56,4 +56,4 @@ def featured_match(key: int) -> str:
     in_events = playing.filter(pairing__event__in=_vouched_for().filter(status__in=Event.UNDER_WAY))
     match = in_events.first() or playing.filter(LISTED_IN_LOBBY).first()
     drawn = json.dumps(position(game_of(match))) if match else ""
-    return render_to_string("tourney/live/featured.html", {"match": match, "position": drawn})
+    return render_to_string("public/live/featured.html", {"match": match, "position": drawn})

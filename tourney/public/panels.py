@@ -12,7 +12,7 @@ from .own_events import current_events
 
 def lobby(request: HttpRequest) -> str:
     mine = isinstance(request.user, User) and current_events(request.user.pk).exists()
-    return render_to_string("tourney/panels/lobby.html", {"mine": mine}, request)
+    return render_to_string("public/panels/lobby.html", {"mine": mine}, request)
 
 
 def _pairing_panel(template: str, request: HttpRequest, match: Match) -> str:
@@ -29,8 +29,8 @@ def _pairing_panel(template: str, request: HttpRequest, match: Match) -> str:
 
 
 def table(request: HttpRequest, match: Match) -> str:
-    return _pairing_panel("tourney/panels/table.html", request, match)
+    return _pairing_panel("public/panels/table.html", request, match)
 
 
 def replay(request: HttpRequest, match: Match) -> str:
-    return _pairing_panel("tourney/panels/replay.html", request, match)
+    return _pairing_panel("public/panels/replay.html", request, match)

@@ -61,7 +61,7 @@ def act(request: HttpRequest, entrant: Entrant, by: User | None) -> HttpResponse
             pairing = posted(request, "pairing", entrant.event.pairings)
             report = _valid(request, REPORT, pairing)
             if (question := short_score(pairing, report)) and "sure" not in request.POST:
-                return render(request, "tourney/short_score.html", {"question": question, "pairing": pairing})
+                return render(request, "desk/short_score.html", {"question": question, "pairing": pairing})
             change = partial(reports.report, pairing=pairing, entrant=entrant, **report)
             sight = sights.REPORT if button == "confirm" else sights.PLAYERS
             as_seen(change, pairing, sight, request.POST.get(sights.FIELD))()

@@ -36,7 +36,7 @@ def projector(request: HttpRequest, pk: int) -> HttpResponse:
     path = event.get_absolute_url()
     context = {"event": event, "address": full_address(request, path), "qr": qr_code(request, path)}
     shown = fragments.name_for("projector", event, sees_the_field=privacy.sees_the_field(event, request.user))
-    return render(request, "tourney/projector.html", context | {"fragment": shown})
+    return render(request, "public/projector.html", context | {"fragment": shown})
 
 
 @export
@@ -55,7 +55,7 @@ def printable(request: HttpRequest, pk: int) -> HttpResponse:
         "has_tables": any(card.pairing and card.pairing.table for _, _, card in seating),
         "qr": qr_code(request, event.get_absolute_url()),
     }
-    return render(request, "tourney/print.html", context)
+    return render(request, "public/print.html", context)
 
 
 def browse(request: HttpRequest, pk: int) -> HttpResponse:
@@ -69,7 +69,7 @@ def browse(request: HttpRequest, pk: int) -> HttpResponse:
         raise Http404("This event has no such list.")
     view = views.get(stage, None if name == "standings" else overview.stages[0])
     context = {"event": event, "overview": overview, "view": view, "list": name, "title": LISTS[name]}
-    return render(request, "tourney/browse.html", context | {"is_browsing": True})
+    return render(request, "public/browse.html", context | {"is_browsing": True})
 
 
 def find(request: HttpRequest, pk: int) -> HttpResponse:
@@ -89,4 +89,4 @@ def find(request: HttpRequest, pk: int) -> HttpResponse:
     cards = [
         lone_card(pairing) for pairing in pairings_to_show(event).not_void().filter(wanted).order_by("pk")
     ]
-    return render(request, "tourney/find.html", {"event": event, "q": words, "page": page, "cards": cards})
+    return render(request, "public/find.html", {"event": event, "q": words, "page": page, "cards": cards})

@@ -32,7 +32,7 @@ def events(request: HttpRequest) -> HttpResponse:
         found = found.filter(status__in=Event.UNDER_WAY if status == Event.Status.RUNNING else [status])
     filters = {"": "All", "registering": "Open", "running": "In play", "finished": "Finished"}
     context = listing(request, found) | {"status": status, "q": words, "filters": filters}
-    return render(request, "tourney/events.html", context)
+    return render(request, "public/events.html", context)
 
 
 def _own_entry(request: HttpRequest, event: Event) -> Entrant | None:
@@ -44,14 +44,14 @@ def event(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         user = current_user(request)
         return act(request, reports.entry_of(event, user), user) or redirect(event)
-    return _event_page(request, "tourney/event.html", event, _own_entry(request, event))
+    return _event_page(request, "public/event.html", event, _own_entry(request, event))
 
 
 def private_page(request: HttpRequest, key: str) -> HttpResponse:
     """The event's page, for an entrant who has a link instead of an account."""
     entrant = entries.entry_for_link(key)
     if request.method != "POST":
-        return _event_page(request, "tourney/private_page.html", entrant.event, entrant)
+        return _event_page(request, "public/private_page.html", entrant.event, entrant)
     if request.POST.get("do") == "claim":
         entries.claim(entrant=entrant, user=current_user(request))
         messages.success(request, "The entry is yours, with any Bux that it has earned.")
@@ -102,7 +102,7 @@ def log(request: HttpRequest, pk: int) -> HttpResponse:
         "everything": everything,
         "announcements": event.announcements.order_by("-pk")[:RULINGS_A_PAGE],
     }
-    return render(request, "tourney/log.html", context)
+    return render(request, "public/log.html", context)
 
 
 def pairing(request: HttpRequest, pk: int) -> HttpResponse:
@@ -118,7 +118,7 @@ def pairing(request: HttpRequest, pk: int) -> HttpResponse:
         "is_player": own is not None and own.pk in pairing.seats,
         "offers": offers(pairing) if pairing.event.is_directed_by(request.user) else None,
     }
-    return render(request, "tourney/pairing.html", context)
+    return render(request, "public/pairing.html", context)
 
 
 def entrant(request: HttpRequest, pk: int) -> HttpResponse:
@@ -128,4 +128,4 @@ def entrant(request: HttpRequest, pk: int) -> HttpResponse:
     if entrant.event.is_directed_by(request.user) and entrant.status != Entrant.Status.STAND_IN:
         qr = qr_code(request, entrant.private_url) if entrant.has_private_link else ""
         context |= {"offers": offers(entrant), "qr": qr}
-    return render(request, "tourney/entrant.html", context)
+    return render(request, "public/entrant.html", context)

@@ -27,7 +27,7 @@ FRAME = '<iframe src="{}" title="{}" width="100%" height="600" style="border: 0"
 
 def _of_event(name: str, event_id: int) -> str:
     event = Event.objects.get(pk=event_id)
-    template = "tourney/live/withheld.html" if privacy.withholds_entries(event) else f"sharing/{name}.html"
+    template = "public/live/withheld.html" if privacy.withholds_entries(event) else f"sharing/{name}.html"
     return render_to_string(template, {"event": event, "overview": Overview(event)})
 
 

@@ -8,6 +8,6 @@ from ..pages.standings import podium_of
 register = template.Library()
 
 
-@register.inclusion_tag("tourney/parts/podium.html")
+@register.inclusion_tag("pages/podium.html")
 def podium(event: Event) -> dict[str, Any]:
     return {"steps": podium_of(event)}
