@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.notices.receivers import MailServer, Phone, Receiver
 from tests.support.server import Server
+from tests.tourney.notices.receivers import MailServer, Phone, Receiver
 from tools.sites.processes import wait_until
 
 SHOWS_NOTIFICATIONS = True

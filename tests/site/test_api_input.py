@@ -11,8 +11,8 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework.settings import api_settings
 
 from barpoint.core.limits import MAX_REQUEST_BYTES
-from tests.notices.conftest import mail_server, receiver  # noqa: F401
 from tests.support.api_writes import SERIES, WHY, WRITES, World, on
+from tests.tourney.notices.conftest import mail_server, receiver  # noqa: F401
 from tourney.clubs.models import Member
 from tourney.seasons.models import Season
 

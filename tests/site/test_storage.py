@@ -16,8 +16,8 @@ from barpoint.core.models import ApiToken, User
 from barpoint.runtime import uptime
 from barpoint.runtime.sqlite.base import COMMITS_A_CHECKPOINT, DatabaseWrapper
 from barpoint.site import database_upkeep, health
-from tests.clubs.cast import Cast
 from tests.support import PASSWORD
+from tests.tourney.clubs.cast import Cast
 from tourney.seasons.services import create_season
 
 sqlite_only = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL sees to this itself")

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games.services import tables
-from tests.clubs.cast import Cast
-from tests.notices.receivers import Phone
 from tests.support import PASSWORD
 from tests.support.tables import Driver
-from tests.tourney.test_files import transcript
+from tests.tourney.clubs.cast import Cast
+from tests.tourney.notices.receivers import Phone
+from tests.tourney.public.test_files import transcript
 from tourney.notices.people import notices_of
 
 WHY = {"reason": "For the test."}

@@ -5,7 +5,7 @@ from django.test import Client
 
 from barpoint.core.errors import Conflict
 from games.models import Match
-from tests.tourney.test_files import transcript
+from tests.tourney.public.test_files import transcript
 from tourney.events import adjudication, running
 from tourney.events.audit import event_faults
 from tourney.events.entries import services as entries

@@ -21,8 +21,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from barpoint.site.audit import faults
+from tests.tourney.public.test_files import transcript
 from tests.tourney.routes import undone
-from tests.tourney.test_files import transcript
 from tourney.clubs import discipline
 from tourney.clubs.members import add_member
 from tourney.clubs.services import found_club

@@ -4,7 +4,7 @@ import pytest
 
 from barpoint import datadir
 from barpoint.site.backups import automatic
-from tests.clubs.cast import Cast
+from tests.tourney.clubs.cast import Cast
 
 
 @pytest.fixture

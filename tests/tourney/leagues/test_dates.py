@@ -4,7 +4,7 @@ import pytest
 
 from barpoint.core.errors import Conflict, Refusal
 from games.models import Match
-from tests.leagues.conftest import DAY
+from tests.tourney.leagues.conftest import DAY
 from tourney.events import adjudication, running, setup
 from tourney.events.audit import event_faults
 from tourney.events.entries import services as entries

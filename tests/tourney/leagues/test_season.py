@@ -6,10 +6,10 @@ from datetime import timedelta
 from barpoint.runtime import deadlines
 from barpoint.site.audit import faults
 from games.engine import dice
-from tests.leagues.conftest import DAY
-from tests.notices.conftest import VISIT
-from tests.notices.receivers import Phone
 from tests.support.tables import Driver
+from tests.tourney.leagues.conftest import DAY
+from tests.tourney.notices.conftest import VISIT
+from tests.tourney.notices.receivers import Phone
 from tourney.desk.overview import Desk
 from tourney.leagues import arranging
 from tourney.leagues.models import Fixture

@@ -8,8 +8,8 @@ import pytest
 
 from barpoint.core.errors import Forbidden, Refusal
 from barpoint.core.models import User
+from tests.tourney.public.test_files import transcript
 from tests.tourney.routes import undone
-from tests.tourney.test_files import transcript
 from tourney.events import adjudication, running, setup
 from tourney.events.all_actions import ACTIONS
 from tourney.events.entries import services as entries

@@ -3,7 +3,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import resolve
 
-from tests.notices.receivers import Phone
+from tests.tourney.notices.receivers import Phone
 from tourney.clubs.models import Club, Staff
 from tourney.events import running, setup
 from tourney.events.entries import services as entries

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from yarl import URL
 
-from tests.notices.receivers import Receiver
+from tests.tourney.notices.receivers import Receiver
 from tourney.notices import guard, posting
 from tourney.notices.attempts import Verdict
 

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db import connection
 
-from tests.clubs.cast import Cast
+from tests.tourney.clubs.cast import Cast
 from tourney.models import Event
 from tourney.series import occurrences, services
 

@@ -6,9 +6,9 @@ import pytest
 
 from barpoint.core.errors import Conflict, Forbidden, Refusal
 from games.services import tables as own_tables
-from tests.leagues.conftest import DAY, League
 from tests.support.tables import Driver
-from tests.tourney.test_files import transcript
+from tests.tourney.leagues.conftest import DAY, League
+from tests.tourney.public.test_files import transcript
 from tourney.events import adjudication, running
 from tourney.events.entries import services as entries
 from tourney.events.results import match_rulings, reports, transcripts

@@ -1,8 +1,8 @@
 import pytest
 
 from barpoint.core.configuration import mail_server as configured
-from tests.notices.receivers import MailServer, Phone, Receiver
 from tests.tourney.club import Club
+from tests.tourney.notices.receivers import MailServer, Phone, Receiver
 from tourney.notices import attempts, kinds, subscriptions
 from tourney.notices.people import notices_of
 

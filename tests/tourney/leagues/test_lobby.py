@@ -5,8 +5,8 @@ import pytest
 from barpoint.core.errors import Forbidden, Refusal, TooMany
 from barpoint.runtime import live
 from games.services import chat as table_chat
-from tests.leagues.conftest import DAY
-from tests.leagues.test_pages_and_api import browser_of
+from tests.tourney.leagues.conftest import DAY
+from tests.tourney.leagues.test_pages_and_api import browser_of
 from tourney.chat import chat
 from tourney.chat.stream import stream_of
 from tourney.clubs.anonymity import anonymise

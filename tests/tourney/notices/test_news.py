@@ -9,7 +9,7 @@ from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.leagues.conftest import League
+from tests.tourney.leagues.conftest import League
 from tourney.clubs.models import Club, Staff
 from tourney.events import adjudication, advancing, running, setup
 from tourney.events.entries import services as entries

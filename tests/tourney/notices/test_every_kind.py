@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from tests.leagues.conftest import DAY, League
+from tests.tourney.leagues.conftest import DAY, League
 from tourney.clubs.models import Club, Staff
 from tourney.events import adjudication, running, setup
 from tourney.events.entries import invitations

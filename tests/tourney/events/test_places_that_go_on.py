@@ -4,8 +4,8 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from tests.clubs.cast import Cast
-from tests.tourney.test_stages import play, playoff
+from tests.tourney.clubs.cast import Cast
+from tests.tourney.events.test_stages import play, playoff
 from tourney.formats import FormatError
 from tourney.formats.qualifying import parse_places
 from tourney.models import Stage

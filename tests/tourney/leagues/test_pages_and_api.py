@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 
 from barpoint.runtime import live
-from tests.leagues.conftest import DAY
+from tests.tourney.leagues.conftest import DAY
 from tests.tourney.routes import undone
 from tourney.events.entries import services as entries
 from tourney.events.results import reports

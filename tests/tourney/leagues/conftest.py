@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from tests.notices.conftest import receiver  # noqa: F401
 from tests.tourney.club import Club, Night
+from tests.tourney.notices.conftest import receiver  # noqa: F401
 from tourney.events.results import reports
 from tourney.leagues import arranging
 from tourney.leagues.models import Fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.clubs.cast import Cast
+from tests.tourney.clubs.cast import Cast
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from tests.clubs.cast import Cast
-from tests.tourney.test_roster import hiding, workbook
+from tests.tourney.clubs.cast import Cast
+from tests.tourney.roster.test_roster import hiding, workbook
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from tests.outlook.imagined import event_of, is_over, played, ready, stage, with_result, without
+from tests.tourney.outlook.imagined import event_of, is_over, played, ready, stage, with_result, without
 from tourney.formats import Format
 from tourney.formats.event_places import event_standings
 from tourney.formats.prizes import chance_to_win

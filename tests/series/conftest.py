@@ -1,3 +1,0 @@
-from tests.clubs.conftest import cast
-
-__all__ = ["cast"]

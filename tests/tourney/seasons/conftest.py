@@ -1,0 +1,3 @@
+from tests.tourney.clubs.conftest import cast
+
+__all__ = ["cast"]
