@@ -196,7 +196,7 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LOGIN_URL = "login"
-LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "lobby"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 # By name and address together: a club shares one address, and a stranger must not lock a player out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "barpoint.core.accounts.lockout.username"

@@ -6,7 +6,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from .site import views
 
 urlpatterns = [
-    path("", views.lobby, name="lobby"),
+    path("", views.home, name="home"),
     path("healthz", views.health, name="health"),
     path("favicon.ico", RedirectView.as_view(url="/static/barpoint/icon.svg")),
     path("admin/", admin.site.urls),

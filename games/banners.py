@@ -17,7 +17,7 @@ SHOWN_ENDINGS = 3
 
 
 def calls(user_id: int) -> str:
-    matches = still_seated(user_id).exclude(status=Match.Status.OPEN, invite="")  # The lobby lists those.
+    matches = still_seated(user_id).exclude(status=Match.Status.OPEN, invite="")  # The home page lists those.
     rows = []
     for match in sorted(matches, key=lambda match: (match.policy.casual, match.pk)):
         seat = match.user_ids.index(user_id)
@@ -40,4 +40,4 @@ def endings(user_id: int) -> str:
 def dismiss_ending(request: HttpRequest, match_id: int) -> HttpResponse:
     missed_endings.dismiss(match_id=match_id, user_id=current_user(request).pk)
     back = request.headers.get("Referer", "")
-    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "lobby")
+    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "home")

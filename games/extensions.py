@@ -18,7 +18,7 @@ Panel = Callable[[HttpRequest, "Match"], str]
 table_panels: list[Panel] = []
 replay_panels: list[Panel] = []
 """On the replay page, an input with `data-replay-action` is kept at the number of the action shown."""
-lobby_panels: list[Callable[[HttpRequest], str]] = []
+home_panels: list[Callable[[HttpRequest], str]] = []
 chat_checks: list[Callable[["Match", User], None]] = []
 """Each raises a `Refusal` where that account may not chat at that table."""
 

@@ -18,7 +18,7 @@ class TableForm(forms.Form):
         initial="computer",
         choices=[
             ("computer", "The computer"),
-            ("open", "Anyone: list my table in the lobby"),
+            ("open", "Anyone: list my table on the home page"),
             ("link", "A friend: give me a link to send"),
         ],
     )

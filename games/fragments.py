@@ -2,13 +2,13 @@
 
 from django.template.loader import render_to_string
 
-from .models import LISTED_IN_LOBBY, Match
+from .models import LISTED_ON_HOME_PAGE, Match
 
 LISTED = 20
 
 
 def tables(key: int) -> str:
-    own = Match.objects.filter(LISTED_IN_LOBBY).order_by("-pk")
+    own = Match.objects.filter(LISTED_ON_HOME_PAGE).order_by("-pk")
     context = {
         "open_tables": own.filter(status=Match.Status.OPEN, invite="")[:LISTED],
         "playing": own.filter(status=Match.Status.PLAYING)[:LISTED],

@@ -243,7 +243,7 @@ def last_played(user_id: int, most: int) -> list[int]:
 
 UNFINISHED = [status for status in Match.Status if status != Match.Status.FINISHED]
 CASUAL = models.Q(stored_policy__casual=True)
-LISTED_IN_LOBBY = models.Q(stored_policy__listed=True)
+LISTED_ON_HOME_PAGE = models.Q(stored_policy__listed=True)
 
 
 class Action(models.Model):

@@ -42,7 +42,7 @@ class Policy:
     waits_for_start: bool = True
     """A timed game with no `starts_at` is held until START is called."""
     listed: bool = False
-    """Shown in the lobby."""
+    """Shown on the home page."""
     casual: bool = False
     """The players' own table: it counts towards their limit, and waits when one is called elsewhere."""
 

@@ -22,7 +22,7 @@ class TourneyConfig(AppConfig):
         deadlines.register(Event, listeners.run_event_deadline, lock_order=10)
         signals.match_ended.connect(listeners.match_ended)
         signals.match_changed.connect(listeners.match_changed)
-        extensions.lobby_panels.append(panels.lobby)
+        extensions.home_panels.append(panels.home)
         extensions.table_panels.append(panels.table)
         extensions.replay_panels.append(panels.replay)
         live.register("events", home.events)

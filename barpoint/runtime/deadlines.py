@@ -27,7 +27,7 @@ from .backlog import COMMANDS
 from .fair_queue import Job, MemoryQueue, RedisQueue
 from .redis_client import redis_client
 from .threads import kept_connection
-from .uptime import outage_ended, settle_outage
+from .uptime import credit_any_outage, outage_ended
 
 logger = logging.getLogger(__name__)
 
@@ -120,7 +120,7 @@ def _job_of(row: Scheduled) -> Job:
 
 def _handle(job: Job) -> None:
     """It may seem due only because of an outage, as when a laptop wakes, so that is credited first."""
-    settle_outage()
+    credit_any_outage()
     _registry[job.kind].handler(job.pk, job.version)
 
 

@@ -25,7 +25,7 @@ outage_ended = Signal()
 _known_up_at: datetime | None = None
 
 
-def settle_outage(*, longer_than: timedelta = OUTAGE) -> bool:
+def credit_any_outage(*, longer_than: timedelta = OUTAGE) -> bool:
     """Credit an outage that has not been credited yet, and say whether there was one.
 
     Call it before locking a row whose clock is to be checked. It costs nothing while the site is up.
@@ -55,7 +55,7 @@ def beat() -> bool:
     with transaction.atomic():
         # The time is read under the lock, since the wait for it may be an outage, credited or not.
         Uptime.objects.select_for_update().get_or_create(pk=1, defaults={"up_at": now()})
-        settle_outage()
+        credit_any_outage()
         moment = now()
         Uptime.objects.update(up_at=moment)
         known = WebProcess.objects.filter(pk=PROCESS_ID).update(seen_at=moment)

@@ -87,7 +87,7 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
 
 def _take_over() -> None:
     """The only web process: all the time since the last one's heartbeat was an outage, however short."""
-    uptime.settle_outage(longer_than=timedelta(0))
+    uptime.credit_any_outage(longer_than=timedelta(0))
     WebProcess.objects.all().delete()
     presence.reap()
 

@@ -86,7 +86,7 @@ def sole_use_of_data() -> Iterator[None]:
 
 
 def check_stored_variants() -> None:
-    """Without this, the first sign of an uninstalled package would be a broken lobby."""
+    """Without this, the first sign of an uninstalled package would be a broken home page."""
     used = {
         key
         for model in (Match, Stage, Pairing)

@@ -10,11 +10,11 @@ from . import health as site_health
 from .models import FailingDeadline
 
 
-def lobby(request: HttpRequest) -> HttpResponse:
+def home(request: HttpRequest) -> HttpResponse:
     if "lobby" not in request.GET and (club_page := site_home(request)):
         return club_page
-    panels = [panel(request) for panel in (_failing_deadlines, *extensions.lobby_panels)]
-    return render(request, "lobby.html", {"panels": panels})
+    panels = [panel(request) for panel in (_failing_deadlines, *extensions.home_panels)]
+    return render(request, "home.html", {"panels": panels})
 
 
 def _failing_deadlines(request: HttpRequest) -> str:

@@ -12,7 +12,7 @@ from barpoint.core.models import Queue
 from barpoint.runtime import live, rows
 from barpoint.runtime.deadlines import schedule
 from barpoint.runtime.publish import publish
-from barpoint.runtime.uptime import settle_outage
+from barpoint.runtime.uptime import credit_any_outage
 
 from .. import codec, signals
 from ..models import Action, Match, MissedEnding, Remark
@@ -44,10 +44,10 @@ def get_match(match_id: int, *, lock: bool = False) -> Match:
 @contextmanager
 def locked_table(match_id: int) -> Iterator[Table]:
     """An error inside undoes everything; what had fallen due is then left to the sweeper."""
-    settle_outage()
+    credit_any_outage()
     with transaction.atomic():
         match = get_match(match_id, lock=True)
-        if settle_outage():  # The wait for the lock was itself an outage.
+        if credit_any_outage():  # The wait for the lock was itself an outage.
             match.refresh_from_db()
         table = Table(match)
         catch_up(table)
@@ -59,11 +59,11 @@ def locked_table(match_id: int) -> Iterator[Table]:
 @contextmanager
 def locked_tables(matches: QuerySet[Match]) -> Iterator[list[Table]]:
     """As `locked_table`, for many at once."""
-    settle_outage()
+    credit_any_outage()
     with transaction.atomic():
         locked = matches.select_for_update().order_by("pk")
         found = list(locked)
-        if settle_outage():
+        if credit_any_outage():
             found = list(locked.all())
         tables = [Table(match) for match in found]
         for table in tables:

@@ -2,14 +2,14 @@
 
 from .cells import MAX_BYTES, MatError
 from .reader import GameRecord, MatchRecord, read_mat
-from .writer import Result, can_write, name_as_written, write_mat
+from .writer import StatedResult, can_write, name_as_written, write_mat
 
 __all__ = [
     "MAX_BYTES",
     "GameRecord",
     "MatError",
     "MatchRecord",
-    "Result",
+    "StatedResult",
     "can_write",
     "name_as_written",
     "read_mat",

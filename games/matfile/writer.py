@@ -21,7 +21,7 @@ def can_write(rules: Rules) -> bool:
     return rules.variant.key in VARIATIONS
 
 
-class Result(NamedTuple):
+class StatedResult(NamedTuple):
     """How a finished match stands, whatever was played."""
 
     winner: int | None
@@ -34,7 +34,7 @@ def write_mat(
     actions: Iterable[Action],
     tags: Mapping[str, str] | None = None,
     *,
-    result: Result | None = None,
+    result: StatedResult | None = None,
 ) -> bytes:
     left, right = (name_as_written(name) or f"Player {seat}" for seat, name in enumerate(names, 1))
     header = {
@@ -58,7 +58,7 @@ def write_mat(
     for action in actions:
         before, match = match, apply(match, action)
         if action.kind is Kind.FORFEIT:
-            result, match = result or Result(match.winner), before
+            result, match = result or StatedResult(match.winner), before
         elif action.seat is not None and (cell := _cell(before, action)):
             cells.append((action.seat, cell))
         if len(match.games) > len(before.games):

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from barpoint.core.models import WebProcess
-from barpoint.runtime.uptime import PROCESS_ID, dead_processes, settle_outage
+from barpoint.runtime.uptime import PROCESS_ID, credit_any_outage, dead_processes
 
 from ..live.schedule import come_back
 from ..live.store import locked_table
@@ -63,7 +63,7 @@ def drop(connections: QuerySet[Connection]) -> None:
 
 def reap() -> None:
     """Close the connections of processes that have died. Their players' grace starts now."""
-    settle_outage()
+    credit_any_outage()
     if dead_processes().exists():
         dead_processes().delete()
     drop(Connection.objects.exclude(process__in=WebProcess.objects.all()))

@@ -16,7 +16,7 @@ from ..live import snapshot
 from ..live.store import create
 from ..live.table import Outcome
 from ..models import Action, Match, Remark
-from .tables import Player, build_match
+from .tables import Occupant, build_match
 
 RECORD_FORMAT = 1
 
@@ -63,7 +63,7 @@ def export(match: Match, extension: str | None = None) -> File:
     actions = map(codec.engine_action, codec.actions_in_force(log_of(match)))
     tags = {tag: text for tag, text in tags.items() if text}
     by_play = not match.is_finished or match.outcome == Outcome.PLAYED
-    result = None if by_play else matfile.Result(match.winner, match.ending)
+    result = None if by_play else matfile.StatedResult(match.winner, match.ending)
     content = matfile.write_mat(match.rules, match.names, actions, tags, result=result)
     return File(name, content, "text/plain; charset=utf-8")
 
@@ -89,7 +89,7 @@ def store_transcript(
     `names` replaces the names of the file's left and right columns.
     """
     left, right = names or transcript.names
-    players = Player(left), Player(right)
+    players = Occupant(left), Occupant(right)
     table = build_match(transcript.rules, players, owner=owner, title=title, link=link, turn_seconds=0)
     for action in transcript.actions:
         table.record(action)

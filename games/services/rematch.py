@@ -49,7 +49,7 @@ def _seat_for_rematch(match: Match, user: User | None) -> int:
 def _call_again(match: Match, *, accepted_by: int) -> Match:
     _check_room_for_both(match, accepted_by)
     white, black = (
-        tables.Player(seat.name, user_id, seat.bot)
+        tables.Occupant(seat.name, user_id, seat.bot)
         for seat, user_id in zip(match.players, match.user_ids, strict=True)
     )
     table = tables.build_match(

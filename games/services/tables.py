@@ -32,7 +32,7 @@ DEFAULT_COMPUTER = "normal"
 OPPONENTS = ("open", "link", "computer")
 
 
-class Player(NamedTuple):
+class Occupant(NamedTuple):
     """A person, or a computer player's level."""
 
     name: str
@@ -54,7 +54,7 @@ class NewMatch:
     title: str
     link: str
     rules: engine.Rules
-    players: tuple[Player, Player]
+    players: tuple[Occupant, Occupant]
     policy: Policy = CALLED
     owner: str = ""
     turn_seconds: int = TIMERS["normal"]
@@ -74,7 +74,7 @@ def checked_rules(variant: str, house: Mapping[str, str], length: int, *, cube: 
 
 def build_match(
     rules: engine.Rules,
-    players: tuple[Player, Player],
+    players: tuple[Occupant, Occupant],
     *,
     policy: Policy = CALLED,
     title: str = "",
@@ -170,7 +170,7 @@ def open_table(
     timer: str = "normal",
     timed_seconds: int = TIMED_SECONDS,
 ) -> Match:
-    """`opponent` is open (listed in the lobby), link or computer. `timer` is one of TIMERS, or clock."""
+    """`opponent` is open (listed on the home page), link or computer. `timer` is one of TIMERS, or clock."""
     if length is None:
         fixed = engine.variants.variant_classes().get(variant, engine.Variant).fixed_length
         length = fixed or 0
@@ -183,10 +183,10 @@ def open_table(
         )
     NEW_TABLES.spend(host.pk)
     check_room(host, against_computer=opponent == "computer")
-    guest = Player(f"Computer ({level.title()})", bot=level) if opponent == "computer" else Player("")
+    guest = Occupant(f"Computer ({level.title()})", bot=level) if opponent == "computer" else Occupant("")
     table = build_match(
         rules,
-        (Player(host.username, host.pk), guest),
+        (Occupant(host.username, host.pk), guest),
         policy=RANKED if ranked else FRIENDLY,
         ranked=ranked,
         invite=secrets.token_urlsafe(12) if opponent == "link" else "",

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.sockets import newcomer
-from tools.sites.clients import Player
+from tools.sites.clients import ScriptedPlayer
 from tools.sites.processes import wait_until
 
 pytestmark = pytest.mark.server
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.server
 def test_a_match_against_the_computer_and_its_review(server, level, variant, stage):
     account = newcomer(server.url)
     match = f"matches/{account.post('matches/', opponent='computer', level=level, variant=variant)['id']}/"
-    player = Player([server.url], account.get(match)["id"], account.token)
+    player = ScriptedPlayer([server.url], account.get(match)["id"], account.token)
     asyncio.run(asyncio.wait_for(player.play(), 120))
     assert (player.state["outcome"], player.errors) == ("played", [])
     account.post(f"{match}review/")

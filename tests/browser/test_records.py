@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.sockets import newcomer
-from tools.sites.clients import Player
+from tools.sites.clients import ScriptedPlayer
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,9 @@ def record(server):
     guest.post(f"matches/{match_id}/join/")
 
     async def play():
-        await asyncio.gather(*(Player([server.url], match_id, api.token).play() for api in (host, guest)))
+        await asyncio.gather(
+            *(ScriptedPlayer([server.url], match_id, api.token).play() for api in (host, guest))
+        )
 
     with ThreadPoolExecutor() as apart:  # Playwright has this thread's event loop.
         apart.submit(asyncio.run, play()).result(120)

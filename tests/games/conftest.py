@@ -41,7 +41,7 @@ def called(white, black, clock):
     """A match that an event has called; nobody is ready yet."""
 
     def call(variant="standard", length=1, owner="test", **options):
-        players = tuple(tables.Player(user.username, user.pk) for user in (white, black))
+        players = tuple(tables.Occupant(user.username, user.pk) for user in (white, black))
         rules = tables.checked_rules(variant, {}, length)
         match = tables.call_match(
             owner=owner, title="Final", link="/", rules=rules, players=players, **options

@@ -42,7 +42,7 @@ class TestCalledAwayFromARankedGame:
     @pytest.fixture
     def call_white(self, white, django_capture_on_commit_callbacks):
         def call(opponent):
-            players = tables.Player("white", white.pk), opponent
+            players = tables.Occupant("white", white.pk), opponent
             rules = tables.checked_rules("standard", {}, 1)
             with django_capture_on_commit_callbacks(execute=True):
                 match = tables.call_match(
@@ -54,7 +54,7 @@ class TestCalledAwayFromARankedGame:
 
     def test_a_computer_does_not_stop_it_and_waits_for_its_end(self, casual, call_white, clock):
         ranked = casual(ranked=True)
-        event = call_white(tables.Player("Easy", bot="easy"))
+        event = call_white(tables.Occupant("Easy", bot="easy"))
         clock.advance(50)
         assert (ranked.match.status, event.match.status) == ("playing", "called")
         ranked.send(1, "leave")
@@ -62,7 +62,7 @@ class TestCalledAwayFromARankedGame:
         assert outcome(event) == ("no-show", 1)
 
     def test_one_that_was_begun_after_the_call_is_no_excuse(self, casual, call_white, clock):
-        event = call_white(tables.Player("Easy", bot="easy"))
+        event = call_white(tables.Occupant("Easy", bot="easy"))
         clock.advance(1)
         casual(ranked=True)
         clock.advance(29)
@@ -70,14 +70,14 @@ class TestCalledAwayFromARankedGame:
 
     def test_whoever_was_called_loses_it_if_nobody_comes_back(self, casual, call_white, onlooker, clock):
         ranked = casual(ranked=True)
-        call_white(tables.Player("onlooker", onlooker.pk))
+        call_white(tables.Occupant("onlooker", onlooker.pk))
         clock.advance(tables.DAY)
         assert outcome(ranked) == ("forfeit", 1)
 
     def test_it_does_not_go_on_behind_the_back_of_one_who_gave_up_waiting(self, casual, call_white, onlooker):
         ranked = casual(ranked=True)
         black_leaves = connect(ranked, 1)
-        call_white(tables.Player("onlooker", onlooker.pk))
+        call_white(tables.Occupant("onlooker", onlooker.pk))
         ranked.send(1, "ready")
         black_leaves()
         ranked.send(0, "ready")

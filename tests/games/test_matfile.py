@@ -8,7 +8,7 @@ import pytest
 
 from games.engine import Action, Kind, Rules, get_variant, replay
 from games.engine.ids import gnubg_id, xgid
-from games.matfile import MAX_BYTES, MatError, Result, read_mat, write_mat
+from games.matfile import MAX_BYTES, MatError, StatedResult, read_mat, write_mat
 from tests.support import case_path, program
 from tests.support.play import random_match
 
@@ -242,10 +242,10 @@ def decided_off_the_board(length):
     for stop in sorted(stops):
         score = replay(played.rules, actions[:stop]).score
         yield write_mat(played.rules, NAMES, [*actions[:stop], Action(Kind.FORFEIT, 0)]), 1, score
-        yield write_mat(played.rules, NAMES, actions[:stop], result=Result(0, 'A "ruling".')), 0, score
+        yield write_mat(played.rules, NAMES, actions[:stop], result=StatedResult(0, 'A "ruling".')), 0, score
     for winner in (0, 1, None) if length else (1 - played.winner, None):
         yield (
-            write_mat(played.rules, NAMES, actions, result=Result(winner, "A ruling.")),
+            write_mat(played.rules, NAMES, actions, result=StatedResult(winner, "A ruling.")),
             winner,
             played.score,
         )
@@ -267,7 +267,7 @@ def test_a_result_from_off_the_board_is_written_and_read_back(length, tmp_path):
 
 def test_an_award_is_written_as_sites_write_it_and_does_not_complete_a_file_that_is_cut_off():
     _, played, actions = exported(4, 7)
-    data = write_mat(played.rules, NAMES, actions[:9], result=Result(1, "Left did not come back."))
+    data = write_mat(played.rules, NAMES, actions[:9], result=StatedResult(1, "Left did not come back."))
     assert b'[Result "Left did not come back."]' in data and data.endswith(b"Wins 7 points and the match\n")
     record = read_mat(data[: data.rindex(b" Wins")])
     assert (record.complete, record.winner) == (False, None)

@@ -144,7 +144,7 @@ class TestReplacedResults:
 
 class TestManyTables:
     def wanted(self, users, **player):
-        players = tuple(tables.Player(user.username, user.pk, **player) for user in users)
+        players = tuple(tables.Occupant(user.username, user.pk, **player) for user in users)
         rules = tables.checked_rules("standard", {}, 3)
         return tables.NewMatch(title="Round 1", link="/", rules=rules, players=players)
 

@@ -48,7 +48,7 @@ def test_a_task_that_raises_is_logged_and_run_again(due_table, clock, monkeypatc
 
 def test_computers_that_think_long_hold_up_no_timer(monkeypatch):
     timer_ran = threading.Event()
-    monkeypatch.setattr(deadlines, "settle_outage", lambda: False)
+    monkeypatch.setattr(deadlines, "credit_any_outage", lambda: False)
     handle_with(monkeypatch, lambda pk, version: timer_ran.wait(60) if pk else timer_ran.set())
     threads = Threads()
     for pk in range(1, 9):

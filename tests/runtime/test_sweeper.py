@@ -97,7 +97,7 @@ def test_a_stall_while_a_heartbeat_waits_for_the_lock_is_credited_once(table, cl
         if sql.startswith("SAVEPOINT") and not credits:
             clock.now += stall
             credits.append("stalling")
-            uptime.settle_outage()  # A play got the lock first.
+            uptime.credit_any_outage()  # A play got the lock first.
         return execute(sql, *details)
 
     with connection.execute_wrapper(stall_at_the_lock):
@@ -110,7 +110,7 @@ def test_a_row_that_cannot_be_credited_does_not_prolong_the_outage(table, clock,
     register_with(monkeypatch, credit_outage=lambda row, lost: 1 / 0)
     uptime.beat()
     clock.now += timedelta(seconds=15)
-    assert [uptime.settle_outage(), uptime.settle_outage()] == [True, False]
+    assert [uptime.credit_any_outage(), uptime.credit_any_outage()] == [True, False]
     assert "could not be credited" in caplog.text
 
 
@@ -135,5 +135,5 @@ def test_a_deadlock_while_crediting_loses_nobody_their_time(table, clock, monkey
     uptime.beat()
     clock.now += timedelta(seconds=15)
     with pytest.raises(OperationalError):
-        uptime.settle_outage()
-    assert uptime.settle_outage() and credit.call_count == 2
+        uptime.credit_any_outage()
+    assert uptime.credit_any_outage() and credit.call_count == 2

@@ -49,7 +49,9 @@ def test_events_in_awkward_states_become_events_of_one_stage_and_play_on(tmp_pat
     stored = notes("awkward/1")
     with Server(tmp_path) as server:
         director = Api(server.url, stored["tokens"]["director"])
-        wait_until(lambda: not server.sql("SELECT id FROM tourney_event WHERE behind"), "events to catch up")
+        wait_until(
+            lambda: not server.sql("SELECT id FROM tourney_event WHERE is_catching_up"), "events to catch up"
+        )
         for address, old in stored["answers"].items():
             assert as_far_as(old, director.get(address)) == old, address
         # Version 1 rated the newcomer for a corrected match that somebody else had played.

@@ -129,7 +129,7 @@ class Crawl:
         self.context.request.get(f"{self.server.url}/login/")
         if role in USERNAMES:
             login = [("username", USERNAMES[role]), ("password", PASSWORD)]
-            assert route_of(self._send("post", f"{self.server.url}/login/", login, []).url) == "lobby"
+            assert route_of(self._send("post", f"{self.server.url}/login/", login, []).url) == "home"
         cookies, snapshot = self.context.cookies(), Snapshot(self.server)
         forms = self._follow([(0, self.server.url + start, "the start") for start in starts])
         for form in forms if submit else ():

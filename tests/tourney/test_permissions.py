@@ -59,13 +59,13 @@ def test_each_api_write_is_open_to_exactly_those_who_may_use_it(about, cast, api
     assert NOT_ONLY_DIRECTORS.keys() < api_writes().keys()
     for route in api_writes():
         assert send(nobody, route, about, {}).status_code == 401, route
-        let_in = set()
+        lift_exclusion = set()
         for role, client in clients.items():
             with undone():
                 body = {"entrant": about["entrant"].pk} if "entrant" in api_writes()[route] else {}
                 if send(client, route, about, body).status_code != 403:
-                    let_in.add(role)
-        assert let_in == NOT_ONLY_DIRECTORS.get(route, DIRECTORS), route
+                    lift_exclusion.add(role)
+        assert lift_exclusion == NOT_ONLY_DIRECTORS.get(route, DIRECTORS), route
 
 
 @pytest.mark.parametrize("body", [{"name": "Zed"}, {"bot": "easy"}, {"username": "Stranger"}])

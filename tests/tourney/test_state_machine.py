@@ -153,9 +153,9 @@ class Director(RuleBasedStateMachine):
                 f"/api/v1/{kind}s/{subject.pk}/{path}", body | extra, format=encoding
             )
 
-        before = self.facts()
+        before = self.pairings()
         shown = send(preview=True)
-        assert self.facts() == before, "A preview changed something."
+        assert self.pairings() == before, "A preview changed something."
         if shown.status_code != 200:
             assert shown.status_code in (400, 409) or key == "remove-director", shown.json()
             return False
@@ -164,7 +164,7 @@ class Director(RuleBasedStateMachine):
         self.done[kind, key] += 1
         return True
 
-    def facts(self):
+    def pairings(self):
         event = self.night.event
         reversals = event.bux_entries.filter(kind="winnings", amount__lt=0).aggregate(
             sum=Sum("amount", default=0)
@@ -180,7 +180,7 @@ class Director(RuleBasedStateMachine):
         }
 
     def compare(self, shown, before, action):
-        after, event = self.facts(), self.night.event
+        after, event = self.pairings(), self.night.event
         was_called = {pk for pk, row in before["pairings"].items() if row[0] in ("ready", "finished")}
         voided = {pk for pk in was_called if after["pairings"][pk][0] == "void"}
         called = [
@@ -194,7 +194,7 @@ class Director(RuleBasedStateMachine):
         assert len(shown["called"]) == len(called)
         for count in ("bux_reversed", "ratings_reversed"):
             assert shown[count] == after[count] - before[count], count
-        was_over, is_over = (facts["status"] == "finished" for facts in (before, after))
+        was_over, is_over = (pairings["status"] == "finished" for pairings in (before, after))
         assert (shown["reopens"], shown["finishes"]) == (was_over and not is_over, is_over and not was_over)
         assert sorted(shown["champions"]) == self.night.champions()
         logged = list(event.rulings.order_by("pk")[before["log"] :])

@@ -8,9 +8,19 @@ from tourney.formats.base import Format
 from tourney.formats.double_elimination import DoubleElimination
 from tourney.formats.knockout import Bracket, Recorded, seed_lines
 from tourney.formats.single_elimination import SingleElimination
-from tourney.formats.stages import EventRecord, Settled, StageRecord, Takes, settle
-from tourney.formats.swiss import Result, Scoreboard, Swiss
-from tourney.formats.values import Fact, Feed, Meeting, Node, Player, Settings, Side, StageState, Status
+from tourney.formats.stages import EventRecord, ReconciledStages, StageRecord, Takes, reconcile_event
+from tourney.formats.swiss import ReleasedPairing, Scoreboard, Swiss
+from tourney.formats.values import (
+    Feed,
+    Meeting,
+    Node,
+    Player,
+    Settings,
+    Side,
+    StageState,
+    Status,
+    StoredPairing,
+)
 
 
 class CoinFlipBracket(Bracket):
@@ -40,13 +50,13 @@ def rematches_before_finals(field: int, coin: random.Random) -> int:
 def swiss_rounds(swiss: Swiss, field: int, rounds: int | None, coin: random.Random) -> Iterator[Scoreboard]:
     """The scoreboard before each round."""
     players = [Player(number) for number in range(field)]
-    results: list[Result] = []
+    results: list[ReleasedPairing] = []
     while not swiss.is_over(board := Scoreboard(players, results), rounds):
         yield board
         draw = swiss.pair(board)
-        results += [Result(board.rounds + 1, a, b, coin.choice((a, b))) for a, b in draw.pairs]
+        results += [ReleasedPairing(board.rounds + 1, a, b, coin.choice((a, b))) for a, b in draw.pairs]
         if draw.bye is not None:
-            results.append(Result(board.rounds + 1, draw.bye, None, draw.bye))
+            results.append(ReleasedPairing(board.rounds + 1, draw.bye, None, draw.bye))
 
 
 def first_stage(rules: Format, field: int, settings: Settings) -> StageRecord:
@@ -57,28 +67,32 @@ def later_stage(number: int, rules: Format, takes: Takes, settings: Settings) ->
     return StageRecord(number, rules, StageState(settings), takes, source=1)
 
 
-def play_out(stages: Sequence[StageRecord], coin: random.Random) -> Settled:
-    def decided(fact: Fact) -> Fact:
-        if fact.status is not Status.READY:
-            return fact
-        return fact._replace(status=Status.FINISHED, winner=coin.choice(fact.seats), outcome="played")
+def play_out(stages: Sequence[StageRecord], coin: random.Random) -> ReconciledStages:
+    def decided(pairing: StoredPairing) -> StoredPairing:
+        if pairing.status is not Status.READY:
+            return pairing
+        return pairing._replace(status=Status.FINISHED, winner=coin.choice(pairing.seats), outcome="played")
 
     while True:
-        settled = settle(EventRecord(stages, {}, auto=True))
-        records = [stage.record for stage in settled.values()]
-        if not any(fact.status is Status.READY for record in records for fact in record.state.facts):
-            return settled
-        stages = [replace(r, state=replace(r.state, facts=[*map(decided, r.state.facts)])) for r in records]
+        reconciled = reconcile_event(EventRecord(stages, {}, auto=True))
+        records = [stage.record for stage in reconciled.values()]
+        if not any(pairing.status is Status.READY for record in records for pairing in record.state.pairings):
+            return reconciled
+        stages = [
+            replace(r, state=replace(r.state, pairings=[*map(decided, r.state.pairings)])) for r in records
+        ]
 
 
 def consolation_rematches(field: int, coin: random.Random) -> int:
     """In a progressive consolation, before its final."""
     main, settings = SingleElimination(), Settings((1, 1))
     stages = [first_stage(main, field, settings), later_stage(2, main.consolation(), Takes.LOSERS, settings)]
-    facts = [fact for stage in play_out(stages, coin).values() for fact in stage.record.state.facts]
+    pairings = [
+        pairing for stage in play_out(stages, coin).values() for pairing in stage.record.state.pairings
+    ]
     pairs = [
-        frozenset(fact.seats)
-        for fact in facts
-        if fact.status is Status.FINISHED and fact.node.side is Side.TOP
+        frozenset(pairing.seats)
+        for pairing in pairings
+        if pairing.status is Status.FINISHED and pairing.node.side is Side.TOP
     ]
     return len(pairs) - len(set(pairs))

@@ -11,7 +11,7 @@ from http.client import HTTPException
 from typing import Any, NamedTuple
 
 from ..sites.api import Api, Refused
-from ..sites.clients import Json, Player
+from ..sites.clients import Json, ScriptedPlayer
 from ..sites.cluster import Cluster
 from ..sites.processes import Process
 from ..sites.sites import Site, inside
@@ -57,7 +57,7 @@ def cluster_faults(cluster: Cluster, outage: float) -> list[Fault]:
     ]
 
 
-class Witness(Player):
+class Witness(ScriptedPlayer):
     """Remembers every log entry that it was shown."""
 
     def __init__(self, *args: Any) -> None:

@@ -8,7 +8,7 @@ from itertools import cycle
 from statistics import median
 
 from ..sites.api import Api
-from ..sites.clients import Json, Player, open_socket
+from ..sites.clients import Json, ScriptedPlayer, open_socket
 from ..sites.sites import inside
 from .load import LoadTest, in_person_event
 from .visitors import Visit, summary, visit
@@ -143,7 +143,7 @@ BURSTS = {
 @asynccontextmanager
 async def _in_play(url: str, match_id: int, token: str) -> AsyncIterator[None]:
     """Inside, the player's socket is open and their match is under way."""
-    player = Player([url], match_id, token, lambda: 600)
+    player = ScriptedPlayer([url], match_id, token, lambda: 600)
     playing = asyncio.create_task(player.play())
     try:
         while player.state.get("status") != "playing":
@@ -160,7 +160,7 @@ def _all_at_once(visits: Callable[[], list[Awaitable[Visit]]]) -> Burst:
     return burst
 
 
-class _AgainstComputer(Player):
+class _AgainstComputer(ScriptedPlayer):
     def __init__(self, urls: list[str], match_id: int, token: str) -> None:
         super().__init__(urls, match_id, token, lambda: 0.5)
         self.waits: list[float] = []

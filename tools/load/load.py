@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from ..sites.api import Api, Refused
-from ..sites.clients import Json, Player, open_socket
+from ..sites.clients import Json, ScriptedPlayer, open_socket
 from ..sites.processes import Process, Web, free_port
 from ..sites.sites import Site, inside
 
@@ -76,7 +76,7 @@ class Readings:
             self.delays.append(time.monotonic() - sent_at)
 
 
-class MeasuredPlayer(Player):
+class MeasuredPlayer(ScriptedPlayer):
     readings: Readings
 
 
@@ -137,7 +137,7 @@ class LoadTest:
         self.tables = inside(site, f"matches({plan.tables}, 600)")
         self.director = Api(site.urls[0], inside(site, "accounts(1)")[0])
         self.event = in_person_event(self.director, WATCHED_ENTRANTS)
-        self.players: list[Player] = []
+        self.players: list[ScriptedPlayer] = []
 
     def _pause(self) -> float:
         return self.pace * self.rng.uniform(SHORTEST_PAUSE, LONGEST_PAUSE)

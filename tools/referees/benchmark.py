@@ -10,7 +10,7 @@ from tqdm import tqdm
 from bots.players import get_bot
 
 from .figures import Estimate
-from .games import Player
+from .games import PlayChooser
 from .gnubg import GnubgPlayer
 from .judging import STANDARD, unforced_turns
 from .sage import Sage
@@ -37,7 +37,9 @@ def benchmark(plays: int, seed: int, cache: Path) -> dict[str, tuple[Showing, Sh
     pairs = {
         level: (get_bot(level, STANDARD), GnubgPlayer(STANDARD, plies)) for plies, level in enumerate(DEPTHS)
     }
-    showings: dict[Player, Showing] = {player: Showing([], []) for pair in pairs.values() for player in pair}
+    showings: dict[PlayChooser, Showing] = {
+        player: Showing([], []) for pair in pairs.values() for player in pair
+    }
     for board, dice, *_ in tqdm(islice(unforced_turns(seed), plays), total=plays, disable=None):
         chosen = {}
         for player, showing in showings.items():

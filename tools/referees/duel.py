@@ -15,7 +15,7 @@ from bots.players import LEVELS, get_bot
 from games.engine import Variant
 
 from .figures import Estimate, MeasuringError
-from .games import Player, play_game
+from .games import PlayChooser, play_game
 from .gnubg import GnubgPlayer
 
 PLAYERS = (*LEVELS, "gnubg")
@@ -33,7 +33,7 @@ class DuelResult(NamedTuple):
         return f"{self.wins:.1%} wins, {self.points:+.3f} points a game, over {self.games:,} games"
 
 
-def get_player(name: str, variant: Variant) -> Player:
+def get_player(name: str, variant: Variant) -> PlayChooser:
     """A level, `gnubg`, or one such as `normal:FILE` for a network of your own."""
     level, _, file = name.partition(":")
     if name not in PLAYERS and not (file and level in BY_LEVEL):
@@ -57,7 +57,13 @@ def _network(variant: Variant, file: str = "") -> Network:
 
 
 def duel(
-    variant: Variant, first: Player, second: Player, *, games: int, seed: int, luck_adjusted: bool = False
+    variant: Variant,
+    first: PlayChooser,
+    second: PlayChooser,
+    *,
+    games: int,
+    seed: int,
+    luck_adjusted: bool = False,
 ) -> DuelResult:
     outcomes = _luck_adjusted(variant) if luck_adjusted else partial(_plain_outcomes, variant)
     seeds = [f"{seed}:{pair}" for pair in range(-(-games // 2))]
@@ -71,11 +77,11 @@ def duel(
     return DuelResult(2 * len(seeds), Estimate.of(wins), Estimate.of(points))
 
 
-def _plain_outcomes(variant: Variant, players: Sequence[Player], seeds: Sequence[str]) -> Floats:
+def _plain_outcomes(variant: Variant, players: Sequence[PlayChooser], seeds: Sequence[str]) -> Floats:
     return certain(np.array([list(play_game(variant, players, seed))[-1].points for seed in seeds], np.int8))
 
 
-def _luck_adjusted(variant: Variant) -> Callable[[Sequence[Player], Sequence[str]], Floats]:
+def _luck_adjusted(variant: Variant) -> Callable[[Sequence[PlayChooser], Sequence[str]], Floats]:
     from .luck import Judge  # Not before now: numba may be missing.
 
     return Judge(variant, _network(variant)).outcomes

@@ -13,7 +13,7 @@ from games.engine import Action, Board, Dice, Kind, Match, Play, Result, Rules, 
 TURNS_UNTIL_STOP = 120  # sixty each
 
 
-class Player(Protocol):
+class PlayChooser(Protocol):
     def choose_play(self, board: Board, dice: Dice, state: State = None) -> Play | None: ...
 
 
@@ -35,7 +35,7 @@ def dice_of(seed: str) -> Iterator[Dice]:
     return dropwhile(lambda dice: dice[0] == dice[1], map(throw, repeat(random.Random(seed))))
 
 
-def play_game(variant: Variant, players: Sequence[Player], seed: str) -> Iterator[Turn]:
+def play_game(variant: Variant, players: Sequence[PlayChooser], seed: str) -> Iterator[Turn]:
     """One cubeless game, which `players[0]` opens. The seed decides the dice."""
     board, state = variant.start, variant.initial_state
     for number, dice in enumerate(dice_of(seed)):

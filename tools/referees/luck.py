@@ -31,7 +31,7 @@ from bots.training.scouting import Scout
 from bots.training.worlds import World
 from games.engine import Dice, Play, Variant
 
-from .games import Player, dice_of
+from .games import PlayChooser, dice_of
 
 
 class Judge:
@@ -47,7 +47,7 @@ class Judge:
         chances = self.evaluator.movers_chances(children, results)
         return chances[best_of_groups(points_per_game(chances), starts)].reshape(len(rows), -1, OUTPUTS)
 
-    def outcomes(self, players: Sequence[Player], seeds: Sequence[str]) -> Floats:
+    def outcomes(self, players: Sequence[PlayChooser], seeds: Sequence[str]) -> Floats:
         """For `players[0]`, who opens. In a timed game STOP falls at random, which is luck too."""
         world, variant = self.world, self.world.variant
         dice = [dice_of(seed) for seed in seeds]
@@ -84,7 +84,9 @@ def _indexes(thrown: Sequence[Dice]) -> NDArray[np.int64]:
     return np.array([roll_index(dice) for dice in thrown])
 
 
-def _play(player: Player, variant: Variant, rows: Positions, thrown: list[Dice]) -> tuple[Positions, Results]:
+def _play(
+    player: PlayChooser, variant: Variant, rows: Positions, thrown: list[Dice]
+) -> tuple[Positions, Results]:
     if type(player) is Normal:
         return player.evaluator.play_at_a_glance(rows, _indexes(thrown), Stakes())
     plays, states = [], []

@@ -42,7 +42,7 @@ def decide(state: Json, seat: int, rng: random.Random) -> Json | None:
     return {"type": state["choices"][0], "version": state["version"], "steps": steps}
 
 
-class Player:
+class ScriptedPlayer:
     """Plays one match to its end, through the first of `urls` that answers."""
 
     def __init__(

@@ -36,7 +36,10 @@ def matches(count: int, turn_seconds: int) -> None:
             title="Load",
             link="/",
             rules=tables.checked_rules("standard", {}, 99, cube=False),
-            players=(tables.Player(white.username, white.pk), tables.Player(black.username, black.pk)),
+            players=(
+                tables.Occupant(white.username, white.pk),
+                tables.Occupant(black.username, black.pk),
+            ),
             turn_seconds=turn_seconds,
             no_show_seconds=3600,
         )

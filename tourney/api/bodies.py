@@ -8,7 +8,7 @@ from ..events.results.actions import FORFEIT, REDRAW
 from ..models import Event
 from ..models.log import MAX_MESSAGE_LENGTH
 
-REPORT = (inputs.Result(both_may_lose=False),)
+REPORT = (inputs.WinnerAndScore(both_may_lose=False),)
 MESSAGE = (inputs.text("message", MAX_MESSAGE_LENGTH, required=False),)
 CORRECTION = (inputs.Correction(), FORFEIT, REDRAW, inputs.reason(False))
 

@@ -141,7 +141,7 @@ class Ladder(APIView):
         return Response(serializers.LadderRowSerializer(ladder_rows("rating")[:LADDER_ROWS], many=True).data)
 
 
-class Player(APIView):
+class PlayerHistory(APIView):
     @extend_schema(
         summary="A player's figures, and their latest events, results, Bux and rating changes",
         parameters=[OpenApiParameter("page", int, description="Earlier ones, 100 of each at a time.")],

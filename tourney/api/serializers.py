@@ -260,7 +260,7 @@ class CallSerializer(serializers.ModelSerializer[Call]):
         fields = ["id", "entrant", "pairing", "message", "is_dispute", "created_at", "answered_at"]
 
 
-class StandoffSerializer(serializers.Serializer[Any]):
+class OutdatedDrawSerializer(serializers.Serializer[Any]):
     stage = serializers.IntegerField(source="stage.pk")
     would_qualify = serializers.ListField(child=serializers.CharField())
     would_not = serializers.ListField(child=serializers.CharField())
@@ -281,7 +281,7 @@ class PreviewSerializer(serializers.Serializer[Any]):
     champions = serializers.ListField(child=serializers.CharField())
     bux_reversed = serializers.IntegerField()
     ratings_reversed = serializers.IntegerField()
-    draws_that_stand = StandoffSerializer(many=True, source="standoffs")
+    draws_that_stand = OutdatedDrawSerializer(many=True, source="outdated_draws")
     taken_out = InStageSerializer(many=True, help_text="Who is no longer in a stage that they signed up for.")
     walkovers = InStageSerializer(many=True, help_text="Who wins without playing.")
     outdated_seedings = InStageSerializer(

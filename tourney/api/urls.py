@@ -2,7 +2,7 @@ from django.urls import path
 from rest_framework.routers import SimpleRouter
 
 from .events import Events
-from .play import Calls, Entrants, Ladder, Pairings, Player
+from .play import Calls, Entrants, Ladder, Pairings, PlayerHistory
 from .stages import Stages
 
 router = SimpleRouter()
@@ -15,5 +15,5 @@ router.register("calls", Calls)
 urlpatterns = [
     *router.urls,
     path("ladder/", Ladder.as_view(), name="ladder-list"),
-    path("players/<str:username>/", Player.as_view(), name="player-detail"),
+    path("players/<str:username>/", PlayerHistory.as_view(), name="player-detail"),
 ]

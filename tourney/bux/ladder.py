@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from games.models import Match
 
 from ..events.batches import MATCHES_A_BATCH, Batches
-from ..events.loading import load_facts
+from ..events.loading import load_pairings
 from ..formats.prizes import rating_move
-from ..formats.stages import Settled
-from ..formats.values import Fact
+from ..formats.stages import ReconciledStages
+from ..formats.values import StoredPairing
 from ..models import BuxEntry, Event, Pairing, Rating, RatingChange, Stage
 from . import fees, payments
 
@@ -19,14 +19,14 @@ COMPUTER_RATING = 1700.0
 """What the computer at a ranked table counts as."""
 
 
-def settle(batches: Batches, stages: Settled) -> None:
+def settle(batches: Batches, stages: ReconciledStages) -> None:
     event = batches.event
     unsettled = event.pairings.filter(settled=False).order_by("decided_at", "pk").values_list("pk", "status")
     # Void ones first, so that a corrected result is not rated against what it has just voided.
     in_order = [pk for pk, _ in sorted(unsettled, key=lambda row: row[1] != Pairing.Status.VOID)]
     for ids in batches.of(in_order, MATCHES_A_BATCH if event.on_ladder else 1000):
         with batches.one():
-            _settle_pairings(event, list(ids), load_facts(event, event.pairings.filter(pk__in=ids)))
+            _settle_pairings(event, list(ids), load_pairings(event, event.pairings.filter(pk__in=ids)))
     if event.bux_fee:
         with batches.one():
             fees.refund(event)
@@ -37,31 +37,37 @@ def settle(batches: Batches, stages: Settled) -> None:
                 BuxEntry.objects.bulk_create(entries)
 
 
-def settle_new_results(stage: Stage, results: list[Fact]) -> None:
+def settle_new_results(stage: Stage, results: list[StoredPairing]) -> None:
     """Their pairings were in play until now, so there is nothing of them to look up or to reverse."""
-    event, facts = stage.event, {fact.id: fact for fact in results}
+    event, pairings = stage.event, {pairing.id: pairing for pairing in results}
     if event.on_ladder and results:
-        accounts = payments.load_holders(event, [seat for fact in results for seat in fact.seats if seat])
+        accounts = payments.load_holders(
+            event, [seat for pairing in results for seat in pairing.seats if seat]
+        )
         BuxEntry.objects.bulk_create(_entries(event, payments.wins_due(stage, results, accounts).items()))
-        _rate([], payments.ratings_due(results, accounts), facts)
-    Pairing.objects.filter(pk__in=facts).update(settled=True)
+        _rate([], payments.ratings_due(results, accounts), pairings)
+    Pairing.objects.filter(pk__in=pairings).update(settled=True)
 
 
-def _settle_pairings(event: Event, ids: list[int], by_stage: Mapping[int, list[Fact]]) -> None:
+def _settle_pairings(event: Event, ids: list[int], by_stage: Mapping[int, list[StoredPairing]]) -> None:
     if event.on_ladder and ids:
-        facts = {fact.id: fact for facts in by_stage.values() for fact in facts}
-        accounts = payments.load_accounts(event, facts.values())
+        pairings = {
+            stored_pairing.id: stored_pairing for pairings in by_stage.values() for stored_pairing in pairings
+        }
+        accounts = payments.load_accounts(event, pairings.values())
         if any(map(payments.pay_for_a_win, event.stage_list)):
             due: dict[payments.Claim, int] = {}
             for stage_id, own in by_stage.items():
                 due |= payments.wins_due(event.stage(stage_id), own, accounts)
             BuxEntry.objects.bulk_create(_corrections(event, BuxEntry.objects.filter(pairing__in=ids), due))
         changes = RatingChange.objects.filter(pairing__in=ids)
-        rated, to_rate = payments.rated(changes), payments.ratings_due(facts.values(), accounts)
+        rated, to_rate = payments.rated(changes), payments.ratings_due(pairings.values(), accounts)
         wrong = [pairing for pairing in rated if rated[pairing] != to_rate.get(pairing)]
         missing = {pk: to_rate[pk] for pk in ids if pk in to_rate and to_rate[pk] != rated.get(pk)}
         _rate(
-            list(payments.ratings_in_force(changes).filter(pairing__in=wrong).order_by("pk")), missing, facts
+            list(payments.ratings_in_force(changes).filter(pairing__in=wrong).order_by("pk")),
+            missing,
+            pairings,
         )
     Pairing.objects.filter(pk__in=ids).update(settled=True)
 
@@ -80,7 +86,7 @@ def _entries(event: Event, amounts: Iterable[tuple[payments.Claim, int]]) -> lis
 
 
 def _rate(
-    wrong: list[RatingChange], missing: Mapping[int, tuple[int, int]], facts: Mapping[int, Fact]
+    wrong: list[RatingChange], missing: Mapping[int, tuple[int, int]], pairings: Mapping[int, StoredPairing]
 ) -> None:
     if not (users := {old.user_id for old in wrong}.union(*missing.values())):
         return
@@ -90,7 +96,7 @@ def _rate(
             old.user_id, old.opponent_id, -old.change, -old.length, pairing_id=old.pairing_id, reverses=old
         )
     for pairing, players in missing.items():
-        book.rate(*players, facts[pairing].points, pairing_id=pairing, winner_id=facts[pairing].winner)
+        book.rate(*players, pairings[pairing].points, pairing_id=pairing, winner_id=pairings[pairing].winner)
     book.save()
 
 

@@ -10,8 +10,8 @@ from games.engine.variants import variant_classes
 from ..formats.event_places import overall_places
 from ..formats.prizes import parse_split, share_purse
 from ..formats.qualifying import parse_places
-from ..formats.stages import Progress, Settled, SettledStage
-from ..formats.values import Fact, Status
+from ..formats.stages import Progress, ReconciledStage, ReconciledStages
+from ..formats.values import Status, StoredPairing
 from ..models import Appearance, BuxEntry, Entrant, Event, Pairing, RatingChange, Stage
 
 
@@ -31,12 +31,12 @@ class Accounts(NamedTuple):
     disqualified: set[int]
     appearances: Mapping[tuple[int, int], int | None]
 
-    def of_player(self, fact: Fact, entrant: int | None) -> int | None:
-        return self.appearances.get((fact.id, entrant or 0), self.holders.get(entrant or 0))
+    def of_player(self, pairing: StoredPairing, entrant: int | None) -> int | None:
+        return self.appearances.get((pairing.id, entrant or 0), self.holders.get(entrant or 0))
 
-    def payee(self, entrant: int, fact: Fact | None = None) -> int | None:
-        if fact and (fact.id, entrant) in self.appearances:
-            return self.appearances[fact.id, entrant]
+    def payee(self, entrant: int, pairing: StoredPairing | None = None) -> int | None:
+        if pairing and (pairing.id, entrant) in self.appearances:
+            return self.appearances[pairing.id, entrant]
         return None if entrant in self.disqualified else self.holders.get(entrant)
 
 
@@ -48,23 +48,25 @@ def load_holders(event: Event, only: Iterable[int] | None = None) -> Accounts:
     return Accounts({pk: user for pk, user, _ in rows}, disqualified, {})
 
 
-def load_accounts(event: Event, only: Collection[Fact] | None = None) -> Accounts:
+def load_accounts(event: Event, only: Collection[StoredPairing] | None = None) -> Accounts:
     """Of the whole event, or of these pairings' players."""
     if only is None:
         holders, appearances = load_holders(event), Appearance.objects.filter(pairing__event=event)
     else:
-        holders = load_holders(event, [seat for fact in only for seat in fact.seats if seat])
-        appearances = Appearance.objects.filter(pairing__in=[fact.id for fact in only])
+        holders = load_holders(
+            event, [seat for stored_pairing in only for seat in stored_pairing.seats if seat]
+        )
+        appearances = Appearance.objects.filter(pairing__in=[stored_pairing.id for stored_pairing in only])
     rows = appearances.values_list("pairing", "entrant", "user")
     return holders._replace(appearances={(pairing, entrant): user for pairing, entrant, user in rows})
 
 
 def pay_for_a_win(stage: Stage) -> int:
-    return stage.bux_per_win if "bux_per_win" in stage.rules.options else 0
+    return stage.bux_per_win if "bux_per_win" in stage.get_format().options else 0
 
 
 def purse_of(stage: Stage, field: int) -> int:
-    purse = stage.rules.purse_per_entrant * field if stage.purse is None else stage.purse
+    purse = stage.get_format().purse_per_entrant * field if stage.purse is None else stage.purse
     if takes_fees(stage):
         purse += sum(fees_paid(stage.event).values()) - sum(refunds_due(stage.event).values())
     return purse
@@ -103,29 +105,33 @@ def refunds_due(event: Event) -> dict[int, int]:
     return {user: amount for user, amount in fees_paid(event).items() if user not in holders}
 
 
-def field_of(settled: SettledStage) -> int:
-    players = settled.record.state.players
-    return sum(player.line is not None if settled.record.closed else player.active for player in players)
+def field_of(reconciled: ReconciledStage) -> int:
+    players = reconciled.record.state.players
+    return sum(player.line is not None if reconciled.record.closed else player.active for player in players)
 
 
-def wins_due(stage: Stage, facts: Iterable[Fact], accounts: Accounts) -> dict[Claim, int]:
+def wins_due(stage: Stage, pairings: Iterable[StoredPairing], accounts: Accounts) -> dict[Claim, int]:
     if not (amount := pay_for_a_win(stage)):
         return {}
     return {
-        Claim(stage.pk, fact.id, fact.winner, user): amount
-        for fact in facts
-        if fact.status is Status.FINISHED and fact.winner and (user := accounts.payee(fact.winner, fact))
+        Claim(stage.pk, pairing.id, pairing.winner, user): amount
+        for pairing in pairings
+        if pairing.status is Status.FINISHED
+        and pairing.winner
+        and (user := accounts.payee(pairing.winner, pairing))
     }
 
 
-def prizes_due(event: Event, stages: Settled, accounts: Accounts) -> dict[Claim, int]:
+def prizes_due(event: Event, stages: ReconciledStages, accounts: Accounts) -> dict[Claim, int]:
     due: dict[Claim, int] = {}
     for stage in event.stage_list if event.status != Event.Status.CANCELLED else ():
-        settled = stages[stage.pk]
-        if settled.record.progress is Progress.FINISHED and (purse := purse_of(stage, field_of(settled))):
-            drawn = {player.id for player in settled.record.state.players if player.line is not None}
+        reconciled = stages[stage.pk]
+        if reconciled.record.progress is Progress.FINISHED and (
+            purse := purse_of(stage, field_of(reconciled))
+        ):
+            drawn = {player.id for player in reconciled.record.state.players if player.line is not None}
             places = {
-                entrant: place for entrant, place in overall_places(settled).items() if entrant in drawn
+                entrant: place for entrant, place in overall_places(reconciled).items() if entrant in drawn
             }
             for entrant, amount in share_purse(purse, parse_split(stage.purse_split), places).items():
                 if user := accounts.payee(entrant):
@@ -133,12 +139,12 @@ def prizes_due(event: Event, stages: Settled, accounts: Accounts) -> dict[Claim,
     return due
 
 
-def bux_due(event: Event, stages: Settled, accounts: Accounts) -> dict[Claim, int]:
+def bux_due(event: Event, stages: ReconciledStages, accounts: Accounts) -> dict[Claim, int]:
     if not event.on_ladder:
         return {}
     due = prizes_due(event, stages, accounts)
     for stage in event.stage_list:
-        due |= wins_due(stage, stages[stage.pk].record.state.facts, accounts)
+        due |= wins_due(stage, stages[stage.pk].record.state.pairings, accounts)
     return due
 
 
@@ -152,16 +158,16 @@ def to_reverse(already_paid: Mapping[Claim, int], due: Mapping[Claim, int]) -> d
     return {claim: amount for claim, amount in already_paid.items() if due.get(claim) != amount}
 
 
-def ratings_due(facts: Iterable[Fact], accounts: Accounts) -> dict[int, tuple[int, int]]:
+def ratings_due(pairings: Iterable[StoredPairing], accounts: Accounts) -> dict[int, tuple[int, int]]:
     """The winner's and the loser's accounts, for each pairing that counts."""
     due = {}
-    for fact in facts:
-        played = fact.outcome in (Pairing.Outcome.PLAYED, Pairing.Outcome.RETIRED)
-        if fact.status is Status.FINISHED and played and variant_classes()[fact.variant].rated:
-            seats = fact.seats if fact.winner == fact.first else fact.seats[::-1]
-            winner, loser = (accounts.of_player(fact, seat) for seat in seats)
+    for pairing in pairings:
+        played = pairing.outcome in (Pairing.Outcome.PLAYED, Pairing.Outcome.RETIRED)
+        if pairing.status is Status.FINISHED and played and variant_classes()[pairing.variant].rated:
+            seats = pairing.seats if pairing.winner == pairing.first else pairing.seats[::-1]
+            winner, loser = (accounts.of_player(pairing, seat) for seat in seats)
             if winner and loser and winner != loser:
-                due[fact.id] = winner, loser
+                due[pairing.id] = winner, loser
     return due
 
 

@@ -89,7 +89,7 @@ def _rounds(event: Event) -> Iterator[Item]:
     rows = {(row.stage_id, row.bracket, row.number): row for row in Round.objects.filter(stage__event=event)}
     for stage_id, bracket, number, at, slot in rounds.order_by("stage", "round"):
         stage = event.stage(stage_id)
-        label = round_label(stage.rules, Node(Side(bracket), number, slot), stage.lines)
+        label = round_label(stage.get_format(), Node(Side(bracket), number, slot), stage.lines)
         title = round_title(label, stage.name if event.has_stages else "", None)
         row, said = rows.get((stage_id, bracket, number)) or Round(), [called.format(round=title)]
         if row.variant:

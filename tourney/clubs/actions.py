@@ -180,7 +180,7 @@ CLUB_ACTIONS = {
     "add-staff": Action(
         "Add to the staff",
         services.set_staff,
-        (USERNAME, inputs.word("role", "Role", lambda club: Staff.Role.choices[::-1])),
+        (USERNAME, inputs.choice("role", "Role", lambda club: Staff.Role.choices[::-1])),
         done="{0.user} is on the staff.",
         who=OWNERS,
         has_own_route=True,

@@ -131,7 +131,7 @@ class Desk(Overview):
         view = self.proposing
         if view is None:
             return None
-        wins = {row.entrant: row.wins for row in view.settled.plan.standings if view.stage.released_rounds}
+        wins = {row.entrant: row.wins for row in view.reconciled.plan.standings if view.stage.released_rounds}
         cards = view.page_of_cards(view.proposed)
         for card in cards:
             for seat in card.seats:
@@ -143,13 +143,13 @@ class Desk(Overview):
         """Who is in the proposed draw, but in no pairing of its first round."""
         if self.proposing is None:
             return []
-        seated = {seat for fact in self.proposing.proposed for seat in fact.seats}
-        return self._by_name(pk for pk in self.proposing.settled.still_in if pk not in seated)
+        seated = {seat for pairing in self.proposing.proposed for seat in pairing.seats}
+        return self._by_name(pk for pk in self.proposing.reconciled.still_in if pk not in seated)
 
     @property
     def can_swap(self) -> bool:
         stage = self.proposing.stage if self.proposing else None
-        return stage is not None and stage.rules.can_swap(stage.released_rounds)
+        return stage is not None and stage.get_format().can_swap(stage.released_rounds)
 
     @property
     def games_on_offer(self) -> list[Variant]:
@@ -163,26 +163,29 @@ class Desk(Overview):
     def outdated_round(self) -> Stage | None:
         """A stage whose round was paired before somebody came or left, and can still be paired again."""
         for view in self.stages:
-            if view.stage.rules.pairs_afresh and view.at_tables:
-                seated = {seat for fact in view.own.latest_round for seat in fact.seats} - {None, STAND_IN}
-                if seated != view.settled.still_in and rounds.can_pair_again(view.stage):
+            if view.stage.get_format().pairs_afresh and view.at_tables:
+                seated = {seat for pairing in view.own.latest_round for seat in pairing.seats} - {
+                    None,
+                    STAND_IN,
+                }
+                if seated != view.reconciled.still_in and rounds.can_pair_again(view.stage):
                     return view.stage
         return None
 
     @cached_property
     def tie(self) -> OpenTie | None:
         for view in self.stages:
-            for tie in view.settled.open_ties:
+            for tie in view.reconciled.open_ties:
                 where = group_label(tie.group) if tie.group and view.stage.groups > 1 else view.stage.name
                 return OpenTie(view.stage, where, self._by_name(tie.entrants, None), tie.room)
         return None
 
     @cached_property
-    def standoffs(self) -> list[previews.Standoff]:
-        if all(stage.would_qualify is None for stage in self.settled.values()):
+    def outdated_draws(self) -> list[previews.OutdatedDraw]:
+        if all(stage.would_qualify is None for stage in self.reconciled.values()):
             return []
-        return previews.standoffs(
-            self.event, self.settled, dict(self.event.entrants.values_list("pk", "name"))
+        return previews.outdated_draws(
+            self.event, self.reconciled, dict(self.event.entrants.values_list("pk", "name"))
         )
 
     @cached_property
@@ -190,7 +193,10 @@ class Desk(Overview):
         found = []
         for view in self.stages:
             if view.stage.takes == Stage.Takes.SIGN_UP and not view.stage.closed and self.event.is_under_way:
-                out = set(stage_running.may_sign_up(view.stage, self.settled)) - view.settled.record.signed_up
+                out = (
+                    set(stage_running.may_sign_up(view.stage, self.reconciled))
+                    - view.reconciled.record.signed_up
+                )
                 found.append(SignUp(view, self._by_name(out), max(0, len(out) - PLAYERS)))
         return found
 

@@ -92,7 +92,7 @@ def forecast(request: HttpRequest) -> JsonResponse:
                 answer["field"] = _forecast([first, *later], players)
             first.match_points = asked.get("match_points") or first.match_points
             for length in first.points:
-                first.game.check_length(length)
+                first.get_variant().check_length(length)
             answer["points"] = first.points_in_words
     except Refusal as refusal:
         answer["problem"] = refusal.message

@@ -76,8 +76,8 @@ ACTIONS = {
         rounds.release,
         (
             inputs.only(
-                lambda event: any(stage.rules.changes_variant for stage in event.stage_list),
-                inputs.word("variant", "The round's game, in a Twisted Sister", _games, required=False),
+                lambda event: any(stage.get_format().changes_variant for stage in event.stage_list),
+                inputs.choice("variant", "The round's game, in a Twisted Sister", _games, required=False),
             ),
             HOUSE_RULES,
             _stage("The first that has a round ready"),
@@ -98,7 +98,7 @@ ACTIONS = {
         "Add computer players",
         entries.add_bots,
         (
-            inputs.word("level", "Level", levels),
+            inputs.choice("level", "Level", levels),
             inputs.number("number", 1, entries.MAX_BOTS_PER_ACCOUNT, initial=1),
         ),
     ),

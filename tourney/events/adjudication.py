@@ -21,7 +21,7 @@ from .editing import (
     directing_pairing,
     require_status,
 )
-from .entries.services import exclude, identify, take_in
+from .entries.services import exclude, identify, prepare_newcomers
 from .loading import as_it_stands
 from .reopening import reopen_event as reopen_event
 from .results import transcripts
@@ -120,7 +120,7 @@ def replace(
         Appearance.objects.bulk_create(appearances, ignore_conflicts=True)
         exclude(entrant, by)
         identify(event, entrant, by, name=name, bot=bot, username=username)
-        take_in(event, [entrant], by)
+        prepare_newcomers(event, [entrant], by)
         log.rule(entrant, by, "replace", reason, name=leaver, newcomer=entrant.name)
         entrant.key = private_key()
         entrant.save()

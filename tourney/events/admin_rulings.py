@@ -15,8 +15,8 @@ from barpoint.core.timekeeping import now
 from games.codec import REWIND
 from games.models import Match
 
-from ..formats.stages import Settled, settle
-from ..formats.values import Fact, State, Status
+from ..formats.stages import ReconciledStages, reconcile_event
+from ..formats.values import State, Status, StoredPairing
 from ..models import Entrant, Event, Pairing, Ruling
 from . import log
 from .loading import load_event
@@ -33,13 +33,15 @@ class After:
         self.event = event
 
     @cached_property
-    def stages(self) -> Settled:
-        return settle(load_event(self.event))
+    def stages(self) -> ReconciledStages:
+        return reconcile_event(load_event(self.event))
 
     @cached_property
-    def facts(self) -> dict[int, Fact]:
+    def pairings(self) -> dict[int, StoredPairing]:
         """Of the pairings that are not void."""
-        return {fact.id: fact for stage in self.stages.values() for fact in stage.record.state.facts}
+        return {
+            pairing.id: pairing for stage in self.stages.values() for pairing in stage.record.state.pairings
+        }
 
 
 Condition = Callable[[After], bool]
@@ -62,8 +64,10 @@ def _keeps_entry(entrant: Entrant) -> Iterator[Condition]:
 
 def _is_left_to_be_played(pairing: Pairing) -> Iterator[Condition]:
     def holds(after: After) -> bool:
-        fact = after.facts.get(pairing.pk)
-        return fact is not None and (fact.status is Status.READY or fact.outcome == Pairing.Outcome.PLAYED)
+        stored_pairing = after.pairings.get(pairing.pk)
+        return stored_pairing is not None and (
+            stored_pairing.status is Status.READY or stored_pairing.outcome == Pairing.Outcome.PLAYED
+        )
 
     if pairing.status == Pairing.Status.READY and not pairing.disputed:
         yield holds
@@ -80,7 +84,7 @@ def _result(event: Event, ruling: Ruling) -> Iterator[Condition]:
     if pairing is None or pairing.status != Pairing.Status.FINISHED:
         return
     yield _columns(pairing, "status", "winner", "outcome", "first_score", "second_score")
-    yield lambda after: pairing.pk in after.facts
+    yield lambda after: pairing.pk in after.pairings
     if event.status != Event.Status.CANCELLED:
         yield lambda after: after.event.status != Event.Status.CANCELLED
     if winner := pairing.winner:

@@ -23,12 +23,12 @@ from ..bux import fees, ladder
 from ..formats import Player
 from ..formats.event_places import event_standings
 from ..formats.reconciler import call_players, reconcile
-from ..formats.stages import Progress, Settled, settle
-from ..formats.values import Fact, Status
+from ..formats.stages import Progress, ReconciledStages, reconcile_event
+from ..formats.values import Status, StoredPairing
 from ..models import Entrant, Event, Pairing, Stage
 from .batches import Batches, Overtaken
 from .broadcasts import show_change, show_entries, show_everyone
-from .loading import PRESENCES, load_event, load_facts, state_of
+from .loading import PRESENCES, load_event, load_pairings, state_of
 from .rooms import tables
 from .storing import PairingWriter, store_stage
 
@@ -42,7 +42,7 @@ _turns: WeakValueDictionary[int, threading.Lock] = WeakValueDictionary()
 
 
 def advance(event: Event, before: Mapping[str, Any], *, only_results: bool) -> None:
-    """The caller holds the lock. If this leaves the event `behind`, they call `catch_up` once they let go.
+    """The caller holds the lock. If the event then `is_catching_up`, they call `catch_up` after it.
 
     `before` is the event's attributes as it was read.
     """
@@ -52,8 +52,8 @@ def advance(event: Event, before: Mapping[str, Any], *, only_results: bool) -> N
             fill_from_waiting_list(event)
         fees.refund(event)
     elif not only_results or (reached := _follow_results(batches)) is None:
-        event.behind = event.entrants.count() > LARGE_FIELD
-        if not event.behind:
+        event.is_catching_up = event.entrants.count() > LARGE_FIELD
+        if not event.is_catching_up:
             _follow_everything(batches)
     _conclude(event, before, reached)
 
@@ -62,12 +62,12 @@ def catch_up(event_id: int) -> None:
     # Of two threads, one would only work everything out to be overtaken. Inside a transaction it cannot wait.
     turn = threading.Lock() if connection.in_atomic_block else _turns.setdefault(event_id, threading.Lock())
     with turn:
-        while event := Event.objects.filter(pk=event_id, behind=True).first():
+        while event := Event.objects.filter(pk=event_id, is_catching_up=True).first():
             with suppress(Overtaken):
                 batches, before = Batches(event, locked=False), dict(vars(event))
                 _follow_everything(batches)
                 with batches.one():
-                    event.behind = False
+                    event.is_catching_up = False
                     _conclude(event, before)
 
 
@@ -83,7 +83,7 @@ def _conclude(event: Event, before: Mapping[str, Any], reached: set[int | None] 
     if event.status != status_before or event.status == Event.Status.REGISTERING:
         live.changed("events")
     signals.event_edited.send(Event, event=event, before=before)
-    if not event.behind:
+    if not event.is_catching_up:
         signals.event_changed.send(Event, event=event, status_before=status_before, entrants=reached)
 
 
@@ -96,13 +96,13 @@ def _follow_results(batches: Batches) -> set[int | None] | None:
     event, stage = batches.event, batches.event.first_stage
     if event.has_stages or event.status != Event.Status.RUNNING:
         return None
-    results, ready = load_facts(event, event.pairings.filter(settled=False))[stage.pk], 0
+    results, ready = load_pairings(event, event.pairings.filter(settled=False))[stage.pk], 0
     reached: set[int | None] = set()
     for result in results:
         if result.status is not Status.FINISHED or (near := _follow_result(batches, stage, result)) is None:
             return None
-        ready += sum(fact.status is Status.READY for fact in near)
-        reached.update(seat for fact in (result, *near) for seat in fact.seats)
+        ready += sum(pairing.status is Status.READY for pairing in near)
+        reached.update(seat for pairing in (result, *near) for seat in pairing.seats)
     if not ready and not event.pairings.filter(status=Pairing.Status.READY).exists():
         return None
     if ready or event.boards or not results:
@@ -111,37 +111,37 @@ def _follow_results(batches: Batches) -> set[int | None] | None:
     return reached
 
 
-def _follow_result(batches: Batches, stage: Stage, result: Fact) -> list[Fact] | None:
+def _follow_result(batches: Batches, stage: Stage, result: StoredPairing) -> list[StoredPairing] | None:
     """The pairings that it may have changed, as they now are."""
-    rules = stage.rules
+    rules = stage.get_format()
     if (vicinity := rules.vicinity(state_of(stage), result)) is None:
         return None
-    facts: list[Fact] = []
+    pairings: list[StoredPairing] = []
     if vicinity.group:
-        facts = load_facts(stage.event, stage.pairings.filter(group=vicinity.group))[stage.pk]
+        pairings = load_pairings(stage.event, stage.pairings.filter(group=vicinity.group))[stage.pk]
     elif vicinity.nodes:
         sides, numbers, slots = map(set, zip(*vicinity.nodes, strict=True))
         near = stage.pairings.filter(bracket__in=sides, round__in=numbers, slot__in=slots)
-        facts = load_facts(stage.event, near)[stage.pk]
-    seated = {seat for fact in facts for seat in fact.seats if seat}
+        pairings = load_pairings(stage.event, near)[stage.pk]
+    seated = {seat for pairing in pairings for seat in pairing.seats if seat}
     columns = "entrant", "entrant__status", "line", "group"
     rows = stage.entries.filter(entrant__in=seated).values_list(*columns) if seated else []
     players = [Player(pk, PRESENCES[status], line, group) for pk, status, line, group in rows]
-    meetings = rules.plan_near(state_of(stage, players, facts), result)
+    meetings = rules.plan_near(state_of(stage, players, pairings), result)
     if not meetings:
         return None if meetings is None else []
-    stored = [fact for fact in facts if fact.node in meetings]
+    stored = [pairing for pairing in pairings if pairing.node in meetings]
     is_released = partial(rules.is_released, released=stage.released_rounds)
-    due = reconcile(stored, meetings, is_released, {fact.node[:2]: fact.points for fact in stored})
+    due = reconcile(stored, meetings, is_released, {pairing.node[:2]: pairing.points for pairing in stored})
     call_players([due], paused=False, one_at_a_time=not stage.event.is_arranged)
-    PairingWriter(batches, stage, stage.released_rounds).store(stored, due.facts)
-    return due.facts
+    PairingWriter(batches, stage, stage.released_rounds).store(stored, due.pairings)
+    return due.pairings
 
 
 def _follow_everything(batches: Batches) -> None:
     event = batches.event
     record = load_event(event)
-    stages = settle(record)
+    stages = reconcile_event(record)
     for stored in record.stages:
         store_stage(batches, stored, stages[stored.id])
     was_finished = event.status == Event.Status.FINISHED
@@ -154,7 +154,7 @@ def _follow_everything(batches: Batches) -> None:
         show_everyone(event)  # What a player may sign up for turns on other people's results.
 
 
-def is_finished(stages: Settled) -> bool:
+def is_finished(stages: ReconciledStages) -> bool:
     return all(stage.record.progress is Progress.FINISHED for stage in stages.values())
 
 
@@ -165,7 +165,7 @@ def _set_finished(event: Event, finished: bool) -> None:
         event.status, event.finished_at = Event.Status.RUNNING, None
 
 
-def _copy_final_places(batches: Batches, stages: Settled) -> None:
+def _copy_final_places(batches: Batches, stages: ReconciledStages) -> None:
     event = batches.event
     places = {
         row.entrant: row.place for row in event_standings(stages) if event.status == Event.Status.FINISHED
@@ -206,13 +206,15 @@ def start_time(event: Event) -> datetime | None:
 
 
 def _next_deadline(event: Event) -> datetime | None:
-    if event.behind:
+    if event.is_catching_up:
         return now() + RECONCILE_EVERY  # In case this process dies before it has caught up.
     if event.status == Event.Status.REGISTERING:
         return start_time(event)
     ready = event.pairings.filter(status=Pairing.Status.READY)
     if not event.is_online:
-        if not any(stage.rules.changes_variant or stage.game.timed for stage in event.stage_list):
+        if not any(
+            stage.get_format().changes_variant or stage.get_variant().timed for stage in event.stage_list
+        ):
             return None
         # No match announces STOP at a real board, so the event wakes to show it on its pages.
         return (

@@ -16,7 +16,7 @@ from ..models import Entrant, Event, Pairing, Stage
 from . import log
 from .admin_rulings import AdminRulings
 from .advancing import advance, catch_up
-from .results.outcomes import take_in_ended_matches
+from .results.outcomes import store_ended_matches
 
 OPEN = (Event.Status.REGISTERING, *Event.UNDER_WAY)
 STARTED = (Event.Status.FINISHED, *Event.UNDER_WAY)
@@ -58,7 +58,7 @@ def editing(event_id: int, *, only_results: bool = False, rehearsal: bool = Fals
         token = _in_hand.set(edit)
         try:
             if event.is_online and event.is_under_way:
-                take_in_ended_matches(event)
+                store_ended_matches(event)
             admin_rulings = AdminRulings(event)
             with log.collecting() as entries:
                 yield event
@@ -69,7 +69,7 @@ def editing(event_id: int, *, only_results: bool = False, rehearsal: bool = Fals
             transaction.set_rollback(True)
         else:
             advance(event, before, only_results=edit.only_results)
-    if event.behind:
+    if event.is_catching_up:
         catch_up(event_id)
 
 
@@ -81,7 +81,7 @@ def _locked(event_id: int) -> Iterator[Event]:
             event = Event.objects.select_for_update(no_key=True).filter(pk=event_id).first()
             if event is None:
                 raise NotFound("There is no such event.")
-            if not event.behind:
+            if not event.is_catching_up:
                 yield event
                 return
         catch_up(event_id)

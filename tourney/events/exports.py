@@ -95,10 +95,10 @@ def standings_csv(event: Event) -> bytes:
 
 def _titles(event: Event) -> defaultdict[int, list[str]]:
     """The names of the stages that each entrant has won."""
-    titles, settled = defaultdict(list), as_it_stands(event)
+    titles, reconciled = defaultdict(list), as_it_stands(event)
     for stage in event.stage_list:
         if stage.status == Stage.Status.FINISHED and event.status != Event.Status.CANCELLED:
-            for entrant in champions_of(settled[stage.pk], settled):
+            for entrant in champions_of(reconciled[stage.pk], reconciled):
                 titles[entrant].append(stage.name)
     return titles
 

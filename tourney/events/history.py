@@ -14,10 +14,10 @@ from ..clubs.models import Member
 from ..models import Appearance, Entrant, Pairing, RatingChange
 from . import privacy
 
-Player = TypeVar("Player", User, Member)
+Subject = TypeVar("Subject", User, Member)
 
 
-class Result(NamedTuple):
+class PastMatch(NamedTuple):
     pairing: Pairing
     won: bool
     opponent: str
@@ -25,10 +25,10 @@ class Result(NamedTuple):
 
 
 @dataclass
-class Results(Generic[Player]):
+class Results(Generic[Subject]):
     """A match is whoever played it's, also after their entry has been handed on."""
 
-    player: Player
+    player: Subject
     page: int
     size: int
     viewer: object = None
@@ -80,18 +80,18 @@ class Results(Generic[Player]):
         return [entry for entry in self.all_entries[self._shown] if privacy.sees_entrant(entry, self.viewer)]
 
     @cached_property
-    def results(self) -> list[Result]:
+    def results(self) -> list[PastMatch]:
         first, *others = (lot.values_list("pk", "decided_at") for lot, _ in self._finished)
         ids = [pk for pk, _ in first.union(*others, all=True).order_by("-decided_at", "-pk")[self._shown]]
         pairings = Pairing.objects.select_related("event", "first", "second")
         found = pairings.prefetch_related("appearances", "event__stages").in_bulk(ids)
         return [self._result(found[pk]) for pk in ids if pk in found]
 
-    def _result(self, pairing: Pairing) -> Result:
+    def _result(self, pairing: Pairing) -> PastMatch:
         players = pairing.players
         seat = [getattr(player, f"{self.column}_id") for player in players].index(self.player.pk)
         scores = pairing.scores and (pairing.scores[seat], pairing.scores[1 - seat])
-        return Result(pairing, pairing.winner_id == pairing.seats[seat], players[1 - seat].name, scores)
+        return PastMatch(pairing, pairing.winner_id == pairing.seats[seat], players[1 - seat].name, scores)
 
 
 class MemberHistory(Results[Member]):

@@ -137,7 +137,7 @@ def flag(name: str, label: str, initial: Callable[[Any], bool] = lambda subject:
     )
 
 
-def word(name: str, label: str, choices: Callable[[Any], Choices], *, required: bool = True) -> Single:
+def choice(name: str, label: str, choices: Callable[[Any], Choices], *, required: bool = True) -> Single:
     """One of some keys. The service names the choices to an API caller who gives another."""
     return Single(
         name,
@@ -195,7 +195,7 @@ def seats_of(pairing: Pairing) -> list[tuple[int | str, str]]:
 
 
 @dataclass(frozen=True)
-class Result(Input):
+class WinnerAndScore(Input):
     """A winner and a score. A page opens on the result as it is."""
 
     both_may_lose: bool = True
@@ -247,7 +247,7 @@ class Result(Input):
         return {"winner": winner, "scores": None if None in scores else scores}
 
 
-class Correction(Result):
+class Correction(WinnerAndScore):
     """To the service, no score means the one that stands. On a page, it means that the boxes were emptied."""
 
     def api_fields(self) -> dict[str, ApiField]:

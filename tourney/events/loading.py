@@ -11,8 +11,8 @@ from ..formats import Node, Player, Side, StageState
 from ..formats.prizes import STARTING_RATING
 from ..formats.qualifying import Method, TieRuling, parse_places
 from ..formats.reconciler import Lengths
-from ..formats.stages import EventRecord, Progress, Settled, StageRecord, Takes, settle
-from ..formats.values import STAND_IN, Fact, Presence, Status
+from ..formats.stages import EventRecord, Progress, ReconciledStages, StageRecord, Takes, reconcile_event
+from ..formats.values import STAND_IN, Presence, Status, StoredPairing
 from ..models import Entrant, Event, Rating, Round, Stage, StageEntry
 from ..models.pairings import PairingQuerySet
 
@@ -37,9 +37,9 @@ def stand_in_of(event: Event) -> int | None:
     return event.entrants.filter(status=Entrant.Status.STAND_IN).values_list("pk", flat=True).first()
 
 
-def load_facts(event: Event, pairings: PairingQuerySet) -> defaultdict[int, list[Fact]]:
+def load_pairings(event: Event, pairings: PairingQuerySet) -> defaultdict[int, list[StoredPairing]]:
     """By stage."""
-    facts: defaultdict[int, list[Fact]] = defaultdict(list)
+    stored_pairings: defaultdict[int, list[StoredPairing]] = defaultdict(list)
     stand_in = stand_in_of(event) or 0
     for row in pairings.not_void().values_list(*FACT_COLUMNS):
         winner: int | None
@@ -47,10 +47,10 @@ def load_facts(event: Event, pairings: PairingQuerySet) -> defaultdict[int, list
         if second == stand_in:
             second, winner = STAND_IN, STAND_IN if winner == stand_in else winner
         node, scores = Node(SIDES[side], number, slot), None if won is None else (won, lost)
-        facts[stage].append(
-            Fact._make((pk, node, first, second, winner, STATUSES[status], *plain, scores, variant))
+        stored_pairings[stage].append(
+            StoredPairing._make((pk, node, first, second, winner, STATUSES[status], *plain, scores, variant))
         )
-    return facts
+    return stored_pairings
 
 
 def load_lengths(stages: Iterable[Stage]) -> defaultdict[int, dict[tuple[str, int], int]]:
@@ -68,14 +68,18 @@ def load_entries(stages: Iterable[Stage]) -> defaultdict[int, list[EntryRow]]:
     return entries
 
 
-def state_of(stage: Stage, players: Iterable[Player] = (), facts: Iterable[Fact] = ()) -> StageState:
+def state_of(
+    stage: Stage, players: Iterable[Player] = (), pairings: Iterable[StoredPairing] = ()
+) -> StageState:
     paced = stage.event.pacing == Event.Pacing.DIRECTOR
-    return StageState(stage.settings, list(players), list(facts), stage.lines, stage.released_rounds, paced)
+    return StageState(
+        stage.settings, list(players), list(pairings), stage.lines, stage.released_rounds, paced
+    )
 
 
 def load_event(event: Event) -> EventRecord:
     # In this order, so that without a lock every player of a pairing is in the field.
-    facts, entries = load_facts(event, event.pairings.all()), load_entries(event.stage_list)
+    pairings, entries = load_pairings(event, event.pairings.all()), load_entries(event.stage_list)
     entered = event.entrants.filter(status__in=Entrant.IN_STANDINGS).order_by("pk")
     presences = {pk: PRESENCES[status] for pk, status in entered.values_list("pk", "status")}
     lengths = load_lengths(event.stage_list)
@@ -90,7 +94,9 @@ def load_event(event: Event) -> EventRecord:
         if stage.source_id is None:
             known = {player.id for player in players}
             players += [Player(pk, presence) for pk, presence in presences.items() if pk not in known]
-        records.append(record_of(stage, state_of(stage, players, facts[stage.pk]), rows, lengths[stage.pk]))
+        records.append(
+            record_of(stage, state_of(stage, players, pairings[stage.pk]), rows, lengths[stage.pk])
+        )
     return EventRecord(
         records,
         presences,
@@ -112,7 +118,7 @@ def record_of(
     signing_up = stage.takes == Takes.SIGN_UP and stage.status == Stage.Status.WAITING
     return StageRecord(
         stage.pk,
-        stage.rules,
+        stage.get_format(),
         state,
         Takes(stage.takes),
         stage.source_id,
@@ -134,10 +140,10 @@ def outline_of(stages: Iterable[Stage]) -> list[StageRecord]:
     return [record_of(stage, StageState(stage.settings)) for stage in stages]
 
 
-def as_it_stands(event: Event) -> Settled:
+def as_it_stands(event: Event) -> ReconciledStages:
     """For reading. What is stored is already settled, so this only adds plans and standings to it."""
     record = load_event(event)
-    return settle(replace(record, auto=False))
+    return reconcile_event(replace(record, auto=False))
 
 
 def seeding_of(event: Event) -> list[int]:

@@ -15,20 +15,20 @@ from barpoint.core.errors import Conflict
 from ..bux import payments
 from ..formats import side_effects
 from ..formats.event_places import event_standings
-from ..formats.stages import Settled, settle
-from ..formats.values import STAND_IN, Fact, Status
+from ..formats.stages import ReconciledStages, reconcile_event
+from ..formats.values import STAND_IN, Status, StoredPairing
 from ..models import Entrant, Event, Pairing, RatingChange, Ruling, Stage
 from . import log
 from .advancing import is_finished
 from .editing import editing
-from .loading import as_it_stands, load_event, load_facts
+from .loading import as_it_stands, load_event, load_pairings
 from .results.outcomes import ended_matches
 from .storing import STAND_IN_NAME
 
 Change = Callable[[], object]
 
 
-class Standoff(NamedTuple):
+class OutdatedDraw(NamedTuple):
     """A stage whose draw stands, and who would now have qualified for it instead of whom."""
 
     stage: Stage
@@ -54,7 +54,7 @@ class Consequences:
     champions: list[str]
     bux_reversed: int
     ratings_reversed: int
-    standoffs: list[Standoff]
+    outdated_draws: list[OutdatedDraw]
     #: Who had signed up for a last chance, and is no longer in it.
     taken_out: list[InStage]
     #: Who wins a match without playing it, because their opponent is out.
@@ -77,7 +77,7 @@ class Consequences:
             [(pairing.pk, pairing.status, pairing.winner_id) for pairing in self.voided],
             [(pairing.stage_id, pairing.node, str(pairing)) for pairing in self.called],
             (self.reopens, self.finishes, self.champions, self.bux_reversed, self.ratings_reversed),
-            [standoff[1:] for standoff in self.standoffs],
+            [outdated_draw[1:] for outdated_draw in self.outdated_draws],
             [
                 [(each.stage.pk, each.players) for each in effect]
                 for effect in (self.taken_out, self.walkovers, self.outdated_seedings)
@@ -103,7 +103,7 @@ class Done(NamedTuple):
 def preview(event_id: int, change: Change) -> Consequences:
     while True:
         before = _up_to_date(event_id)
-        stored = load_facts(before, before.pairings.filter(status__in=(Status.READY, Status.FINISHED)))
+        stored = load_pairings(before, before.pairings.filter(status__in=(Status.READY, Status.FINISHED)))
         earlier = as_it_stands(before) if before.has_stages else {}
         paid = payments.paid(before.bux_entries.all())
         rated = payments.rated(RatingChange.objects.filter(pairing__event=before))
@@ -114,12 +114,20 @@ def preview(event_id: int, change: Change) -> Consequences:
             record, accounts = load_event(after), payments.load_accounts(after)
             names = dict(after.entrants.values_list("pk", "name")) | {STAND_IN: STAND_IN_NAME}
         break
-    stages = settle(record)
-    due = [(key, fact) for key, stage in stages.items() for fact in stage.record.state.facts]
-    was = {fact.id: fact.status for facts in stored.values() for fact in facts}
-    gone = was.keys() - {fact.id for _, fact in due}
+    stages = reconcile_event(record)
+    due = [
+        (key, stored_pairing)
+        for key, stage in stages.items()
+        for stored_pairing in stage.record.state.pairings
+    ]
+    was = {
+        stored_pairing.id: stored_pairing.status
+        for pairings in stored.values()
+        for stored_pairing in pairings
+    }
+    gone = was.keys() - {stored_pairing.id for _, stored_pairing in due}
     voided = before.pairings.filter(pk__in=gone).select_related("first", "second", "winner")
-    to_rate = payments.ratings_due((fact for _, fact in due), accounts)
+    to_rate = payments.ratings_due((stored_pairing for _, stored_pairing in due), accounts)
     was_over = before.status == Event.Status.FINISHED
     is_over = after.started_at is not None and after.status != Event.Status.CANCELLED and is_finished(stages)
     for stage in after.stage_list:
@@ -132,9 +140,9 @@ def preview(event_id: int, change: Change) -> Consequences:
         rulings=[entry.text for entry in entries],
         voided=sorted(voided, key=lambda pairing: (pairing.stage_id, pairing.round, pairing.pk)),
         called=[
-            _unsaved(after, key, fact, names)
-            for key, fact in due
-            if fact.status is Status.READY and fact.id not in was
+            _unsaved(after, key, stored_pairing, names)
+            for key, stored_pairing in due
+            if stored_pairing.status is Status.READY and stored_pairing.id not in was
         ],
         reopens=was_over and not is_over,
         finishes=is_over and not was_over,
@@ -143,7 +151,7 @@ def preview(event_id: int, change: Change) -> Consequences:
         else [],
         bux_reversed=sum(payments.to_reverse(paid, payments.bux_due(after, stages, accounts)).values()),
         ratings_reversed=sum(players != to_rate.get(pairing) for pairing, players in rated.items()),
-        standoffs=standoffs(after, stages, names),
+        outdated_draws=outdated_draws(after, stages, names),
         taken_out=named(side_effects.taken_out(earlier, stages)),
         walkovers=named(side_effects.walkovers(record, stages)),
         outdated_seedings=named(side_effects.outdated_seedings(earlier, stages)),
@@ -154,28 +162,30 @@ def preview(event_id: int, change: Change) -> Consequences:
 def _up_to_date(event_id: int) -> Event:
     """So that nothing which was going to happen anyway is put down to the change."""
     event = Event.objects.get(pk=event_id)
-    if event.behind or ended_matches(event).exists():
+    if event.is_catching_up or ended_matches(event).exists():
         with editing(event_id):
             pass
         event.refresh_from_db()
     return event
 
 
-def _unsaved(event: Event, stage_id: int, fact: Fact, names: dict[int, str]) -> Pairing:
-    first, second = (Entrant(pk=seat, name=names[seat or 0]) for seat in fact.seats)
-    side, number, slot = fact.node
-    place = {"bracket": side.value, "round": number, "slot": slot, "group": fact.group}
-    return Pairing(event=event, stage_id=stage_id, first=first, second=second, points=fact.points, **place)
+def _unsaved(event: Event, stage_id: int, pairing: StoredPairing, names: dict[int, str]) -> Pairing:
+    first, second = (Entrant(pk=seat, name=names[seat or 0]) for seat in pairing.seats)
+    side, number, slot = pairing.node
+    place = {"bracket": side.value, "round": number, "slot": slot, "group": pairing.group}
+    return Pairing(event=event, stage_id=stage_id, first=first, second=second, points=pairing.points, **place)
 
 
-def standoffs(event: Event, stages: Settled, names: dict[int, str]) -> list[Standoff]:
+def outdated_draws(event: Event, stages: ReconciledStages, names: dict[int, str]) -> list[OutdatedDraw]:
     found = []
     for key, stage in stages.items():
         if stage.would_qualify is not None:
             drawn = [player.id for player in stage.record.state.players]
             newly = [names[entrant] for entrant in stage.would_qualify if entrant not in drawn]
             found.append(
-                Standoff(event.stage(key), newly, [names[e] for e in drawn if e not in stage.would_qualify])
+                OutdatedDraw(
+                    event.stage(key), newly, [names[e] for e in drawn if e not in stage.would_qualify]
+                )
             )
     return found
 

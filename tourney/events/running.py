@@ -145,7 +145,7 @@ def call_start(*, event: Event, by: User, pairing: Pairing | None = None) -> Non
             p
             for p in filter(tables.awaits_start, _at_tables(event, pairing))
             if pairing
-            or p.own_stage.rules.starts_together
+            or p.own_stage.get_format().starts_together
             or p.match is None
             or p.match.status == Match.Status.HELD
         ]

@@ -168,7 +168,7 @@ def _apply_settings(event: Event, settings: Mapping[str, Any]) -> None:
         raise Refusal("A league has no number of boards: each pair finds its own.")
     _check_terms_of_entry(event, is_new_fee="bux_fee" in settings)
     if not event.pacing:
-        called = event.rules.changes_variant or event.game.timed
+        called = event.first_stage.get_format().changes_variant or event.first_stage.get_variant().timed
         event.pacing = Event.Pacing.DIRECTOR if called else Event.Pacing.AUTO
 
 

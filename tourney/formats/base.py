@@ -12,7 +12,6 @@ from .reconciler import reconcile
 from .values import (
     Draw,
     Ending,
-    Fact,
     Meeting,
     Node,
     Origin,
@@ -24,6 +23,7 @@ from .values import (
     Settings,
     Side,
     StageState,
+    StoredPairing,
     TakeBack,
     Vicinity,
 )
@@ -78,11 +78,11 @@ class Format:
     def is_released(self, node: Node, released: int) -> bool:
         return node.round <= released
 
-    def vicinity(self, state: StageState, result: Fact) -> Vicinity | None:
-        """For speed: which pairings `plan_near` needs. `state` has no players or facts yet."""
+    def vicinity(self, state: StageState, result: StoredPairing) -> Vicinity | None:
+        """For speed: which pairings `plan_near` needs. `state` has no players or pairings yet."""
         return None
 
-    def plan_near(self, state: StageState, result: Fact) -> Mapping[Node, Meeting] | None:
+    def plan_near(self, state: StageState, result: StoredPairing) -> Mapping[Node, Meeting] | None:
         """What a new result changes while other matches are still on, or None if it may reach further."""
         return None
 
@@ -95,13 +95,13 @@ class Format:
         """
         while not (plan := self.plan(state)).finished:
             released = partial(self.is_released, released=state.released)
-            facts, playable, has_forfeits = reconcile(state.facts, plan.meetings, released, {})
+            pairings, playable, has_forfeits = reconcile(state.pairings, plan.meetings, released, {})
             for index in playable:
-                facts[index] = referee.result(facts[index].node, plan.meetings[facts[index].node])
+                pairings[index] = referee.result(pairings[index].node, plan.meetings[pairings[index].node])
             if not (playable or has_forfeits or plan.proposal):
                 break
-            state = replace(state, facts=facts, released=plan.proposal or state.released)
-        return Ending(plan, state.facts)
+            state = replace(state, pairings=pairings, released=plan.proposal or state.released)
+        return Ending(plan, state.pairings)
 
     def waits_for_rounds(self, state: StageState) -> bool:
         """Whether no match begins until the whole round before it is over."""
@@ -117,11 +117,11 @@ class Format:
         """A late entrant's line, and the draw's new size. Dice have been thrown at the pairings `begun`."""
         return Draw([Player(entrant, line=state.lines)], state.lines + 1)
 
-    def take_back(self, state: StageState, latest: Fact | None) -> TakeBack | None:
+    def take_back(self, state: StageState, latest: StoredPairing | None) -> TakeBack | None:
         """What taking back a round means. `latest` is the result that came in last."""
         if not state.released:
             return None
-        taken = [fact for fact in state.facts if fact.node.round >= state.released]
+        taken = [pairing for pairing in state.pairings if pairing.node.round >= state.released]
         return TakeBack(taken, Node(Side.NONE, state.released, 0), state.released - 1)
 
     def can_swap(self, released: int) -> bool:

@@ -16,7 +16,6 @@ from .knockout import (
 )
 from .lengths import CountedBack, length_of
 from .values import (
-    Fact,
     Feed,
     Meeting,
     Node,
@@ -26,6 +25,7 @@ from .values import (
     Side,
     StageState,
     State,
+    StoredPairing,
     TakeBack,
     Vicinity,
 )
@@ -46,7 +46,7 @@ class Consolation(CountedBack):
 
     def bracket_of(self, state: StageState, referee: Referee | None = None) -> Bracket:
         """`state.players` are the source's. Those who have arrived are the ones in the standings."""
-        results = results_in(state.facts)
+        results = results_in(state.pairings)
         seated = {seat for result in results.values() for seat in result[:2]}
         entering = {player.id for player in state.players if player.active or player.id in seated}
         waves = [
@@ -90,11 +90,11 @@ class Consolation(CountedBack):
         while len(feeds) > 1:
             feeds = next_round(feeds)
 
-    def vicinity(self, state: StageState, result: Fact) -> Vicinity | None:
+    def vicinity(self, state: StageState, result: StoredPairing) -> Vicinity | None:
         return None
 
-    def take_back(self, state: StageState, latest: Fact | None) -> TakeBack | None:
-        return latest and TakeBack(called_beside(latest, state.facts), latest.node, state.released)
+    def take_back(self, state: StageState, latest: StoredPairing | None) -> TakeBack | None:
+        return latest and TakeBack(called_beside(latest, state.pairings), latest.node, state.released)
 
     def entrants_from(self, source_field: int, settings: Settings) -> tuple[int, int]:
         rounds, byes = rounds_to_one(source_field), byes_in(source_field)

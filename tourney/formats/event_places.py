@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import replace
 
 from .base import share_places
-from .stages import Settled, SettledStage
+from .stages import ReconciledStage, ReconciledStages
 from .values import Side, Standing, Status
 
 
-def overall_places(stage: SettledStage) -> dict[int, int]:
+def overall_places(stage: ReconciledStage) -> dict[int, int]:
     """Places in the whole stage. Those who are as high in their groups share one."""
     places = {row.entrant: row.place for row in stage.plan.standings}
     players = [player for player in stage.record.state.players if player.id in places]
@@ -16,7 +16,7 @@ def overall_places(stage: SettledStage) -> dict[int, int]:
     return {player.id: place for place, player in shared}
 
 
-def event_standings(stages: Settled) -> list[Standing]:
+def event_standings(stages: ReconciledStages) -> list[Standing]:
     """Whoever went on by their place ranks above whoever did not. Wins and losses count every stage."""
     first = next(iter(stages.values()))
     rows = {row.entrant: row for row in first.plan.standings}
@@ -27,10 +27,10 @@ def event_standings(stages: Settled) -> list[Standing]:
         for row in stage.plan.standings:
             wins[row.entrant] += row.wins
             losses[row.entrant] += row.losses
-        for fact in stage.record.state.facts:
-            if fact.node.side is Side.TIE_BREAK and fact.status is Status.FINISHED:
-                wins[fact.winner] += 1
-                losses.update(seat for seat in fact.seats if seat != fact.winner)
+        for pairing in stage.record.state.pairings:
+            if pairing.node.side is Side.TIE_BREAK and pairing.status is Status.FINISHED:
+                wins[pairing.winner] += 1
+                losses.update(seat for seat in pairing.seats if seat != pairing.winner)
     players = {player.id: player for player in first.record.state.players}
     # A merit ends with the place in the last stage that was reached.
     is_won = max(merits.values(), default=(-1,))[-1] == -1
@@ -42,7 +42,7 @@ def event_standings(stages: Settled) -> list[Standing]:
     ]
 
 
-def _merits(stage: SettledStage, stages: Settled) -> dict[int, tuple[int, ...]]:
+def _merits(stage: ReconciledStage, stages: ReconciledStages) -> dict[int, tuple[int, ...]]:
     merits: dict[int, tuple[int, ...]] = {row.entrant: (0, -row.place) for row in stage.plan.standings}
     for later in stages.values():
         if later.record.source == stage.record.id and later.record.places:

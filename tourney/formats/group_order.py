@@ -4,43 +4,45 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from .values import Fact, Player, Presence, Standing, TieBreak
+from .values import Player, Presence, Standing, StoredPairing, TieBreak
 
 Tier = tuple[list[int], TieBreak]
 """Players who share a place, and what parted them from others with as many wins."""
 
 
-def is_annulled(player: Player, size: int, results: Iterable[Fact], meetings: int) -> bool:
+def is_annulled(player: Player, size: int, results: Iterable[StoredPairing], meetings: int) -> bool:
     """They left having played fewer than half of their matches, which then count for nobody."""
     if player.active:
         return False
-    played = sum(player.id in fact.seats and fact.outcome != "forfeit" for fact in results)
+    played = sum(player.id in pairing.seats and pairing.outcome != "forfeit" for pairing in results)
     return 2 * played < (size - 1) * meetings
 
 
-def points_differences(results: Iterable[Fact]) -> tuple[Counter[int | None], set[int | None]]:
+def points_differences(results: Iterable[StoredPairing]) -> tuple[Counter[int | None], set[int | None]]:
     """Points for less points against, and the players of any played match that has no score."""
     differences: Counter[int | None] = Counter()
     unscored: set[int | None] = set()
-    for fact in results:
-        if fact.outcome == "played" and fact.scores:
-            differences[fact.first] += fact.scores[0] - fact.scores[1]
-            differences[fact.second] += fact.scores[1] - fact.scores[0]
-        elif fact.outcome == "played":
-            unscored.update(fact.seats)
+    for pairing in results:
+        if pairing.outcome == "played" and pairing.scores:
+            differences[pairing.first] += pairing.scores[0] - pairing.scores[1]
+            differences[pairing.second] += pairing.scores[1] - pairing.scores[0]
+        elif pairing.outcome == "played":
+            unscored.update(pairing.seats)
     return differences, unscored
 
 
-def group_standings(players: Sequence[Player], results: Sequence[Fact], meetings: int) -> list[Standing]:
+def group_standings(
+    players: Sequence[Player], results: Sequence[StoredPairing], meetings: int
+) -> list[Standing]:
     by_id = {player.id: player for player in players}
     annulled = {player.id for player in players if is_annulled(player, len(players), results, meetings)}
     disqualified = [player.id for player in players if player.presence is Presence.DISQUALIFIED]
-    counted = [fact for fact in results if annulled.isdisjoint(fact.seats)] if annulled else results
-    wins = Counter(fact.winner for fact in counted)
-    matches: defaultdict[int | None, list[Fact]] = defaultdict(list)
-    for fact in counted:
-        matches[fact.first].append(fact)
-        matches[fact.second].append(fact)
+    counted = [pairing for pairing in results if annulled.isdisjoint(pairing.seats)] if annulled else results
+    wins = Counter(pairing.winner for pairing in counted)
+    matches: defaultdict[int | None, list[StoredPairing]] = defaultdict(list)
+    for pairing in counted:
+        matches[pairing.first].append(pairing)
+        matches[pairing.second].append(pairing)
     differences, unscored = points_differences(counted)
 
     def part(level: list[int], so_far: TieBreak) -> Iterator[Tier]:
@@ -65,7 +67,7 @@ def group_standings(players: Sequence[Player], results: Sequence[Fact], meetings
         place = len(rows) + 1
         for entrant in tier:
             own = [f for f in results if entrant in f.seats] if entrant in annulled else matches[entrant]
-            won = sum(fact.winner == entrant for fact in own)
+            won = sum(pairing.winner == entrant for pairing in own)
             rows.append(
                 Standing(
                     entrant,

@@ -16,7 +16,6 @@ from .values import (
     UNKNOWN,
     Draw,
     Ending,
-    Fact,
     Feed,
     Meeting,
     Node,
@@ -31,6 +30,7 @@ from .values import (
     Standing,
     State,
     Status,
+    StoredPairing,
     TakeBack,
     Vicinity,
 )
@@ -48,9 +48,9 @@ class Recorded(NamedTuple):
     winner: int | None
 
 
-def results_in(facts: Iterable[Fact]) -> dict[Node, Recorded]:
+def results_in(pairings: Iterable[StoredPairing]) -> dict[Node, Recorded]:
     decided = (Status.FINISHED, Status.BYE)
-    return {f.node: Recorded(f.first, f.second, f.winner) for f in facts if f.status in decided}
+    return {f.node: Recorded(f.first, f.second, f.winner) for f in pairings if f.status in decided}
 
 
 @dataclass
@@ -178,13 +178,13 @@ class Knockout(Format):
         return self.bracket_of(state).plan(proposal=None if state.released else 1)
 
     def play_on(self, state: StageState, referee: Referee, plan: Plan | None = None) -> Ending:
-        return Ending(self.bracket_of(state, referee).plan(), state.facts)
+        return Ending(self.bracket_of(state, referee).plan(), state.pairings)
 
     def waits_for_rounds(self, state: StageState) -> bool:
         return False
 
     def bracket_of(self, state: StageState, referee: Referee | None = None) -> Bracket:
-        bracket = Bracket(state.players, results_in(state.facts), referee=referee)
+        bracket = Bracket(state.players, results_in(state.pairings), referee=referee)
         if state.lines:
             on_line = {player.line: player.id for player in state.players}
             draw = [on_line.get(line) for line in range(state.lines)]
@@ -199,15 +199,15 @@ class Knockout(Format):
     def proposal_label(self, released: int) -> str:
         return ""
 
-    def vicinity(self, state: StageState, result: Fact) -> Vicinity | None:
+    def vicinity(self, state: StageState, result: StoredPairing) -> Vicinity | None:
         onward = _wiring(self, state.lines, state.settings).get(result.node)
         if not onward or result.winner is None:
             return None
         sources = {source for meeting in onward.values() for _, source, _ in meeting.feeds if source}
         return Vicinity(sources | onward.keys())
 
-    def plan_near(self, state: StageState, result: Fact) -> Mapping[Node, Meeting] | None:
-        stored = {fact.node: fact for fact in state.facts}
+    def plan_near(self, state: StageState, result: StoredPairing) -> Mapping[Node, Meeting] | None:
+        stored = {pairing.node: pairing for pairing in state.pairings}
         bracket = Bracket(state.players, {})
         for node, wired in _wiring(self, state.lines, state.settings)[result.node].items():
             if node not in stored or stored[node].status is not Status.WAITING:
@@ -232,11 +232,11 @@ class Knockout(Format):
         """An empty line whose bye has led to no match yet; failing that, to one that has only been called."""
         meetings, under_way = self.plan(state).meetings, set(begun)
         harm: dict[int, int] = {}
-        for fact in state.facts:
-            if not fact.is_called:
+        for pairing in state.pairings:
+            if not pairing.is_called:
                 continue
-            weight = 2 if fact.status is Status.FINISHED or fact.id in under_way else 1
-            sources = [fact.node]
+            weight = 2 if pairing.status is Status.FINISHED or pairing.id in under_way else 1
+            sources = [pairing.node]
             while sources:
                 node = sources.pop()
                 feeders = [source for _, source, _ in meetings[node].feeds if source]
@@ -250,17 +250,17 @@ class Knockout(Format):
         line = min(empty, key=lambda line: (harm.get(line // 2, 0), seeds[line]))
         return Draw([Player(entrant, line=line)], state.lines)
 
-    def take_back(self, state: StageState, latest: Fact | None) -> TakeBack | None:
+    def take_back(self, state: StageState, latest: StoredPairing | None) -> TakeBack | None:
         if not state.released:
             return None
         if latest and (latest.node.round > 1 or latest.node.side is Side.BOTTOM):
-            return TakeBack(called_beside(latest, state.facts), latest.node, state.released)
-        return TakeBack(list(state.facts), Node(Side.NONE, 1, 0), 0)
+            return TakeBack(called_beside(latest, state.pairings), latest.node, state.released)
+        return TakeBack(list(state.pairings), Node(Side.NONE, 1, 0), 0)
 
 
-def called_beside(fact: Fact, facts: Iterable[Fact]) -> list[Fact]:
+def called_beside(pairing: StoredPairing, pairings: Iterable[StoredPairing]) -> list[StoredPairing]:
     """The called pairings of its round."""
-    return [other for other in facts if other.node[:2] == fact.node[:2] and other.is_called]
+    return [other for other in pairings if other.node[:2] == pairing.node[:2] and other.is_called]
 
 
 @lru_cache(maxsize=16)

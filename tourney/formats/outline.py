@@ -59,7 +59,7 @@ def fields(stages: Sequence[StageRecord], players: int) -> dict[int, tuple[int, 
             sizes[stage.id] = players, players
         elif stage.takes is Takes.LOSERS:
             fewest, most = (
-                stage.rules.entrants_from(max(size, MIN_ENTRANTS), settings) for size in sizes[stage.source]
+                stage.format.entrants_from(max(size, MIN_ENTRANTS), settings) for size in sizes[stage.source]
             )
             sizes[stage.id] = fewest[0], most[1]
         elif stage.places:
@@ -74,7 +74,7 @@ def fields(stages: Sequence[StageRecord], players: int) -> dict[int, tuple[int, 
         else:
             sizes[stage.id] = 0, max(0, players - len(stages) + 1)
         if stage.takes in (Takes.EVERYONE, Takes.PLACES) and sizes[stage.id][0] >= MIN_ENTRANTS:
-            stage.rules.check(sizes[stage.id][0], settings)
+            stage.format.check(sizes[stage.id][0], settings)
     return sizes
 
 
@@ -84,7 +84,7 @@ def match_range(stages: Sequence[StageRecord], players: int) -> tuple[int, int]:
     def total(end: int) -> int:
         played = ((stage, sizes[stage.id][end]) for stage in stages)
         return sum(
-            s.rules.match_count(size, s.state.settings)[end] for s, size in played if size >= MIN_ENTRANTS
+            s.format.match_count(size, s.state.settings)[end] for s, size in played if size >= MIN_ENTRANTS
         )
 
     return total(0), total(1)
@@ -94,6 +94,6 @@ def forecast(stages: Sequence[StageRecord], players: int) -> str:
     """Such as "24 players: 30 to 38 matches"."""
     fewest, most = match_range(stages, players)
     if len(stages) == 1:
-        return f"{players:,} players: {stages[0].rules.forecast_for(players, stages[0].state.settings)}"
+        return f"{players:,} players: {stages[0].format.forecast_for(players, stages[0].state.settings)}"
     matches = count_of(most, "match", "matches")
     return f"{players:,} players: {matches if fewest == most else f'{fewest} to {matches}'}"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from .base import MAX_ENTRANTS, FormatError
 from .group_order import points_differences
 from .knockout import Bracket, results_in
-from .values import Fact, Meeting, Node, Origin, Plan, Side, StageState, Standing, Status
+from .values import Meeting, Node, Origin, Plan, Side, StageState, Standing, Status, StoredPairing
 
 #: Each tie that is played off has so many slots to itself.
 SLOTS_A_TIE = MAX_ENTRANTS
@@ -74,7 +74,7 @@ class Qualifying:
 
     state: StageState
     plan: Plan
-    play_off_facts: Sequence[Fact]
+    play_off_pairings: Sequence[StoredPairing]
     #: The places after which a line runs.
     lines: Collection[int]
     rulings: list[TieRuling]
@@ -86,7 +86,7 @@ class Qualifying:
 
     def __post_init__(self) -> None:
         self._seeds = {player.id: seed for seed, player in enumerate(self.state.players)}
-        self._play_offs = Bracket(self.state.players, results_in(self.play_off_facts))
+        self._play_offs = Bracket(self.state.players, results_in(self.play_off_pairings))
         eligible = {player.id for player in self.state.players if player.active}
         if self.plan.survivors is not None:
             eligible.intersection_update(self.plan.survivors)
@@ -154,12 +154,12 @@ class Qualifying:
         """In seeding order. They are only provisional while any player is `undecided`."""
         rows = [row for order in self._orders for row in order[places.first - 1 : places.last]]
         rows.sort(key=lambda row: row.place)
-        results = [fact for fact in self.state.facts if fact.status is Status.FINISHED]
+        results = [pairing for pairing in self.state.pairings if pairing.status is Status.FINISHED]
         ordered = self._by_merit(groupby(rows, key=lambda row: row.place), results)
         return {row.entrant: Origin(row.place, row.group) for row in ordered}
 
     def _by_merit(
-        self, levels: Iterable[tuple[int, Iterable[Standing]]], results: list[Fact]
+        self, levels: Iterable[tuple[int, Iterable[Standing]]], results: list[StoredPairing]
     ) -> Iterator[Standing]:
         differences, unscored = points_differences(results)
 

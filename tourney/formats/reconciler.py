@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from .values import STAND_IN, Fact, Meeting, Node, State, Status
+from .values import STAND_IN, Meeting, Node, State, Status, StoredPairing
 
 Lengths = Mapping[tuple[str, int], int]
 """The director's own match lengths, by bracket and round."""
 
 
 class Reconciled(NamedTuple):
-    facts: list[Fact]
-    #: The positions in `facts` of those that can be played now.
+    pairings: list[StoredPairing]
+    #: The positions in `pairings` of those that can be played now.
     playable: list[int]
     #: Whether it decided any match, by forfeit.
     has_forfeits: bool
 
 
 def reconcile(
-    stored: Iterable[Fact],
+    stored: Iterable[StoredPairing],
     meetings: Mapping[Node, Meeting],
     is_released: Callable[[Node], bool],
     lengths: Lengths,
@@ -26,14 +26,14 @@ def reconcile(
     ended: bool = False,
 ) -> Reconciled:
     """A pairing that was called never changes its players: it is left out, and a new one takes its node."""
-    by_node = {fact.node: fact for fact in stored}
-    facts: list[Fact] = []
+    by_node = {pairing.node: pairing for pairing in stored}
+    pairings: list[StoredPairing] = []
     playable, has_forfeits = [], False
     for node, meeting in meetings.items():
         state, old = meeting.state, by_node.get(node)
         if state is State.DECIDED:
             assert old is not None
-            facts.append(old)
+            pairings.append(old)
             continue
         if state is State.EMPTY or (ended and (state is not State.BYE or not is_released(node))):
             continue
@@ -44,10 +44,10 @@ def reconcile(
             old = old if goes_on and old.seats == (meeting.first, meeting.second) else None
         status = _STATUSES.get(state) or (Status.READY if old and old.is_called else Status.WAITING)
         if state is State.READY:
-            playable.append(len(facts))
+            playable.append(len(pairings))
         has_forfeits |= state is State.FORFEITED
-        facts.append(
-            Fact(
+        pairings.append(
+            StoredPairing(
                 old.id if old else 0,
                 node,
                 meeting.first,
@@ -62,12 +62,12 @@ def reconcile(
                 old.variant if old else "",
             )
         )
-    return Reconciled(facts, playable, has_forfeits)
+    return Reconciled(pairings, playable, has_forfeits)
 
 
-def as_stored(stored: Iterable[Fact], meetings: Mapping[Node, Meeting]) -> Reconciled:
+def as_stored(stored: Iterable[StoredPairing], meetings: Mapping[Node, Meeting]) -> Reconciled:
     """What `reconcile` gives for pairings that it would not change, without the work."""
-    by_node = {fact.node: fact for fact in stored}
+    by_node = {pairing.node: pairing for pairing in stored}
     return Reconciled(list(filter(None, map(by_node.get, meetings))), [], False)
 
 
@@ -82,30 +82,30 @@ def call_players(stages: Sequence[Reconciled], *, paused: bool, one_at_a_time: b
     """
     busy: set[int | None] = set()
     for already_called in (True, False):
-        for facts, playable, _ in stages:
-            for _, index in sorted((facts[index].node.round, index) for index in playable):
-                fact = facts[index]
-                if (fact.status is Status.READY) != already_called:
+        for pairings, playable, _ in stages:
+            for _, index in sorted((pairings[index].node.round, index) for index in playable):
+                pairing = pairings[index]
+                if (pairing.status is Status.READY) != already_called:
                     continue
-                if busy.isdisjoint(fact.seats) and (already_called or not paused):
-                    busy.update(seat for seat in fact.seats if one_at_a_time and seat != STAND_IN)
-                    facts[index] = fact._replace(status=Status.READY)
+                if busy.isdisjoint(pairing.seats) and (already_called or not paused):
+                    busy.update(seat for seat in pairing.seats if one_at_a_time and seat != STAND_IN)
+                    pairings[index] = pairing._replace(status=Status.READY)
                 elif already_called:  # A ruling has put one of its players back at an earlier table.
-                    facts[index] = fact._replace(id=0, status=Status.WAITING, scores=None)
+                    pairings[index] = pairing._replace(id=0, status=Status.WAITING, scores=None)
 
 
 class Differences(NamedTuple):
-    gone: list[Fact]
-    changed: list[tuple[Fact, Fact]]
-    new: list[Fact]
+    gone: list[StoredPairing]
+    changed: list[tuple[StoredPairing, StoredPairing]]
+    new: list[StoredPairing]
 
 
-def differences(stored: Iterable[Fact], due: Iterable[Fact]) -> Differences:
-    before = {fact.id: fact for fact in stored}
+def differences(stored: Iterable[StoredPairing], due: Iterable[StoredPairing]) -> Differences:
+    before = {pairing.id: pairing for pairing in stored}
     changed, new = [], []
-    for fact in due:
-        if not fact.id:
-            new.append(fact)
-        elif (old := before.pop(fact.id)) != fact:
-            changed.append((old, fact))
+    for pairing in due:
+        if not pairing.id:
+            new.append(pairing)
+        elif (old := before.pop(pairing.id)) != pairing:
+            changed.append((old, pairing))
     return Differences(list(before.values()), changed, new)

@@ -10,7 +10,6 @@ from .group_order import group_standings, is_annulled
 from .values import (
     Draw,
     Ending,
-    Fact,
     Meeting,
     Node,
     Origin,
@@ -24,6 +23,7 @@ from .values import (
     Standing,
     State,
     Status,
+    StoredPairing,
     TakeBack,
     Vicinity,
 )
@@ -58,7 +58,7 @@ class RoundRobin(Format):
         return Draw(drawn, len(drawn))
 
     def plan(self, state: StageState) -> Plan:
-        members, results = _groups(state.players), _results(state.facts)
+        members, results = _groups(state.players), _results(state.pairings)
         meetings: dict[Node, Meeting] = {}
         for group, players in members.items():
             if group is not None:
@@ -70,34 +70,38 @@ class RoundRobin(Format):
 
     def play_on(self, state: StageState, referee: Referee, plan: Plan | None = None) -> Ending:
         meetings = (plan or self.plan(state)).meetings.items()
-        facts = [fact for fact in state.facts if fact.status is Status.FINISHED]
-        facts += [referee.result(node, m) for node, m in meetings if m.state is State.READY]
-        return Ending(Plan({}, True, lambda: _standings(state, _results(facts))), facts)
+        pairings = [pairing for pairing in state.pairings if pairing.status is Status.FINISHED]
+        pairings += [referee.result(node, m) for node, m in meetings if m.state is State.READY]
+        return Ending(Plan({}, True, lambda: _standings(state, _results(pairings))), pairings)
 
     def waits_for_rounds(self, state: StageState) -> bool:
         return state.paced
 
     def place_ranges(self, state: StageState, plan: Plan) -> Mapping[int, PlaceRange]:
-        results, wins = _results(state.facts), {row.entrant: row.wins for row in plan.standings}
-        to_play: defaultdict[int | None, list[Fact]] = defaultdict(list)
+        results, wins = _results(state.pairings), {row.entrant: row.wins for row in plan.standings}
+        to_play: defaultdict[int | None, list[StoredPairing]] = defaultdict(list)
         for node, m in plan.meetings.items():
             if m.state is State.READY:
                 to_play[m.group].append(
-                    Fact(0, node, m.first, m.second, None, Status.FINISHED, m.points, outcome="played")
+                    StoredPairing(
+                        0, node, m.first, m.second, None, Status.FINISHED, m.points, outcome="played"
+                    )
                 )
         ranges: dict[int, PlaceRange] = {}
         for group, players in _groups(state.players).items():
             if len(to_play[group]) <= FEW_ENOUGH_TO_TRY and len(state.players) <= MOST_PLAYERS_TRIED:
                 ranges |= _tried_ranges(players, results[group], to_play[group], state.settings.meetings)
             else:
-                left = Counter(seat for fact in to_play[group] for seat in fact.seats if seat is not None)
+                left = Counter(
+                    seat for pairing in to_play[group] for seat in pairing.seats if seat is not None
+                )
                 ranges |= ranges_by_wins({p.id: wins[p.id] for p in players if p.active}, left)
         return ranges
 
-    def vicinity(self, state: StageState, result: Fact) -> Vicinity:
+    def vicinity(self, state: StageState, result: StoredPairing) -> Vicinity:
         return Vicinity(group=result.group)
 
-    def plan_near(self, state: StageState, result: Fact) -> Mapping[Node, Meeting] | None:
+    def plan_near(self, state: StageState, result: StoredPairing) -> Mapping[Node, Meeting] | None:
         return self.plan(state).meetings if all(player.active for player in state.players) else None
 
     def seat_late(self, state: StageState, entrant: int, begun: Iterable[int]) -> Draw:
@@ -112,10 +116,10 @@ class RoundRobin(Format):
         lines = state.lines if state.released else len(drawn) + 1
         return Draw([Player(entrant, line=len(drawn), group=group)], lines)
 
-    def take_back(self, state: StageState, latest: Fact | None) -> TakeBack | None:
+    def take_back(self, state: StageState, latest: StoredPairing | None) -> TakeBack | None:
         if not state.released:
             return None
-        played = (f.node.round for f in state.facts if f.is_called and f.outcome != "forfeit")
+        played = (f.node.round for f in state.pairings if f.is_called and f.outcome != "forfeit")
         return super().take_back(replace(state, released=max(played, default=1)), latest)
 
     def can_swap(self, released: int) -> bool:
@@ -145,15 +149,15 @@ def _groups(players: Iterable[Player]) -> dict[int | None, list[Player]]:
     return dict(sorted(groups.items(), key=lambda item: (item[0] is None, item[0])))
 
 
-def _results(facts: Iterable[Fact]) -> defaultdict[int | None, list[Fact]]:
-    results: defaultdict[int | None, list[Fact]] = defaultdict(list)
-    for fact in facts:
-        if fact.status is Status.FINISHED:
-            results[fact.group].append(fact)
+def _results(pairings: Iterable[StoredPairing]) -> defaultdict[int | None, list[StoredPairing]]:
+    results: defaultdict[int | None, list[StoredPairing]] = defaultdict(list)
+    for pairing in pairings:
+        if pairing.status is Status.FINISHED:
+            results[pairing.group].append(pairing)
     return results
 
 
-def _standings(state: StageState, results: defaultdict[int | None, list[Fact]]) -> list[Standing]:
+def _standings(state: StageState, results: defaultdict[int | None, list[StoredPairing]]) -> list[Standing]:
     each = state.settings.meetings
     rows = [
         group_standings(players, results[group], each) for group, players in _groups(state.players).items()
@@ -168,12 +172,12 @@ def _standings(state: StageState, results: defaultdict[int | None, list[Fact]]) 
 
 
 def _tried_ranges(
-    players: list[Player], results: list[Fact], to_play: list[Fact], meetings: int
+    players: list[Player], results: list[StoredPairing], to_play: list[StoredPairing], meetings: int
 ) -> dict[int, PlaceRange]:
     """The matches to come have no score, so a tie that their scores could break stays a tie."""
     seen: defaultdict[int, set[int]] = defaultdict(set)
-    for winners in product(*(fact.seats for fact in to_play)):
-        imagined = [fact._replace(winner=winner) for fact, winner in zip(to_play, winners, strict=True)]
+    for winners in product(*(pairing.seats for pairing in to_play)):
+        imagined = [pairing._replace(winner=winner) for pairing, winner in zip(to_play, winners, strict=True)]
         rows = [row for row in group_standings(players, results + imagined, meetings) if row.in_contention]
         places = [row.place for row in rows]
         for row in rows:
@@ -188,9 +192,9 @@ def _proposal(state: StageState, rounds_to_play: list[int]) -> int | None:
 
 
 def _meetings(
-    state: StageState, group: int, players: list[Player], results: list[Fact]
+    state: StageState, group: int, players: list[Player], results: list[StoredPairing]
 ) -> dict[Node, Meeting]:
-    stored, each = {fact.node: fact for fact in results}, state.settings.meetings
+    stored, each = {pairing.node: pairing for pairing in results}, state.settings.meetings
     annulled = {player.id for player in players if is_annulled(player, len(players), results, each)}
     active = {player.id for player in players if player.active}
     meetings: dict[Node, Meeting] = {}

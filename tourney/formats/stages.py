@@ -1,6 +1,6 @@
 """A whole event as a pure function: its stages as stored in, its stages as they should be out.
 
-Storing a change, previewing one and showing an event all go through `settle`.
+Storing a change, previewing one and showing an event all go through `reconcile_event`.
 """
 
 import random
@@ -33,7 +33,7 @@ class StageRecord:
     """A stage as it is stored."""
 
     id: int
-    rules: Format
+    format: Format
     state: StageState
     takes: Takes = Takes.EVERYONE
     source: int | None = None
@@ -69,7 +69,7 @@ class EventRecord:
 
 
 @dataclass
-class SettledStage:
+class ReconciledStage:
     record: StageRecord
     plan: Plan
     qualifying: Qualifying | None = None
@@ -85,11 +85,11 @@ class SettledStage:
         return set() if self.record.progress is Progress.FINISHED else set(self.plan.still_in)
 
 
-Settled = dict[int, SettledStage]
+ReconciledStages = dict[int, ReconciledStage]
 
 
-def settle(event: EventRecord) -> Settled:
-    done: Settled = {}
+def reconcile_event(event: EventRecord) -> ReconciledStages:
+    done: ReconciledStages = {}
     pairings: dict[int, Reconciled] = {}
     # A sign-up stage holds only those who are out of the others, so it and what it feeds come last.
     for record in sorted(event.stages, key=lambda record: bool(_sign_ups_above(record, event))):
@@ -114,7 +114,7 @@ def _onward(record: StageRecord, stages: Iterable[StageRecord]) -> list[StageRec
     return [other for other in stages if other.source == record.id and other.places]
 
 
-def engaged(stages: Settled, all_stages: Collection[StageRecord]) -> set[int]:
+def engaged(stages: ReconciledStages, all_stages: Collection[StageRecord]) -> set[int]:
     """Who is not out of these stages: they still play in one, may go on from it, or have won it."""
     entrants: set[int] = set()
     for stage in stages.values():
@@ -133,7 +133,9 @@ def engaged(stages: Settled, all_stages: Collection[StageRecord]) -> set[int]:
 # Who is in a stage.
 
 
-def _fill(record: StageRecord, event: EventRecord, done: Settled) -> tuple[StageRecord, list[int] | None]:
+def _fill(
+    record: StageRecord, event: EventRecord, done: ReconciledStages
+) -> tuple[StageRecord, list[int] | None]:
     if record.takes is Takes.PLACES:
         return _fill_by_places(record, event, done[record.source or 0])
     if record.takes is Takes.LOSERS:
@@ -163,7 +165,7 @@ def _present(players: Iterable[Player], left: Collection[int]) -> list[Player]:
     return [p._replace(presence=Presence.WITHDRAWN) if p.id in left and p.active else p for p in players]
 
 
-def _without_the_engaged(record: StageRecord, event: EventRecord, done: Settled) -> StageRecord:
+def _without_the_engaged(record: StageRecord, event: EventRecord, done: ReconciledStages) -> StageRecord:
     others = {key: stage for key, stage in done.items() if not _sign_ups_above(stage.record, event)}
     elsewhere = engaged(others, event.stages)
     left = record.left | elsewhere.intersection(player.id for player in record.state.players)
@@ -173,17 +175,19 @@ def _without_the_engaged(record: StageRecord, event: EventRecord, done: Settled)
 
 
 def _fill_by_places(
-    record: StageRecord, event: EventRecord, source: SettledStage
+    record: StageRecord, event: EventRecord, source: ReconciledStage
 ) -> tuple[StageRecord, list[int] | None]:
     assert record.places is not None
     qualifying, state = source.qualifying, record.state
     origins = qualifying.qualifiers(record.places) if qualifying and not qualifying.undecided else None
     results = sorted(
-        fact[1:5] + fact[9:11] for fact in source.record.state.facts if fact.status is Status.FINISHED
+        pairing[1:5] + pairing[9:11]
+        for pairing in source.record.state.pairings
+        if pairing.status is Status.FINISHED
     )
     checksum = zlib.crc32(repr([(*node[1:], *rest) for node, *rest in results]).encode())
     drawn = [player.id for player in state.players]
-    has_result = any(fact.status is Status.FINISHED for fact in state.facts)
+    has_result = any(pairing.status is Status.FINISHED for pairing in state.pairings)
     # Once the draw is out, a qualifier who leaves gives a walkover, as in any stage.
     is_settled = (
         record.drawn_from == checksum and (state.released > 0 or has_result) and qualifying is not None
@@ -205,21 +209,21 @@ def _drawn(record: StageRecord, players: list[Player], origins: Mapping[int, Ori
     if len(playing) < MIN_ENTRANTS:
         drawn, lines = [player._replace(line=0) for player in playing], 0
     else:
-        drawn, lines = record.rules.draw(playing, record.state.settings, origins)
+        drawn, lines = record.format.draw(playing, record.state.settings, origins)
     everyone = drawn + [player for player in players if not player.active]
-    state = replace(record.state, players=everyone, lines=lines, released=0, facts=[])
+    state = replace(record.state, players=everyone, lines=lines, released=0, pairings=[])
     return replace(record, state=state, signed_up=frozenset())
 
 
 # What is played in it.
 
 
-def _play(record: StageRecord, event: EventRecord) -> tuple[SettledStage, Reconciled]:
-    rules, onward = record.rules, [other.places for other in _onward(record, event.stages) if other.places]
-    play_off_facts = [fact for fact in record.state.facts if fact.node.side is Side.TIE_BREAK]
+def _play(record: StageRecord, event: EventRecord) -> tuple[ReconciledStage, Reconciled]:
+    rules, onward = record.format, [other.places for other in _onward(record, event.stages) if other.places]
+    play_off_pairings = [pairing for pairing in record.state.pairings if pairing.node.side is Side.TIE_BREAK]
     state = replace(
         record.state,
-        facts=[fact for fact in record.state.facts if fact.node.side is not Side.TIE_BREAK],
+        pairings=[pairing for pairing in record.state.pairings if pairing.node.side is not Side.TIE_BREAK],
         ended=event.ended or not record.state.lines,
         go_on=max((places.last for places in onward), default=None),
     )
@@ -230,10 +234,10 @@ def _play(record: StageRecord, event: EventRecord) -> tuple[SettledStage, Reconc
     while True:
         plan = rules.plan(state)
         if event.in_step:
-            due = as_stored(state.facts, plan.meetings)
+            due = as_stored(state.pairings, plan.meetings)
         else:
-            due = reconcile(state.facts, plan.meetings, is_released, record.lengths, ended=state.ended)
-        state = replace(state, facts=due.facts)
+            due = reconcile(state.pairings, plan.meetings, is_released, record.lengths, ended=state.ended)
+        state = replace(state, pairings=due.pairings)
         if state.ended:
             plan.proposal = None
         if plan.proposal and event.auto and not record.held and not event.paused:
@@ -249,19 +253,21 @@ def _play(record: StageRecord, event: EventRecord) -> tuple[SettledStage, Reconc
     if onward and progress is Progress.FINISHED:
         lines = {line for places in onward for line in (places.first - 1, places.last)}
         # A tie that a correction makes holds up nothing once a later stage has a result.
-        begun = any(f.status is Status.FINISHED for o in _onward(record, event.stages) for f in o.state.facts)
+        begun = any(
+            f.status is Status.FINISHED for o in _onward(record, event.stages) for f in o.state.pairings
+        )
         draws_lots = event.auto and not event.ended
         rulings = list(record.tie_rulings)
-        qualifying = Qualifying(state, plan, play_off_facts, lines, rulings, record.seed, draws_lots)
+        qualifying = Qualifying(state, plan, play_off_pairings, lines, rulings, record.seed, draws_lots)
         record = replace(record, tie_rulings=tuple(rulings))
         if begun or event.ended:
             qualifying.open_ties.clear()
     play_offs = qualifying.play_offs if qualifying else {}
-    extra = reconcile(play_off_facts, play_offs, lambda node: True, record.lengths, ended=event.ended)
-    facts = due.facts + extra.facts
-    due = Reconciled(facts, due.playable + [len(due.facts) + index for index in extra.playable], False)
-    record = replace(record, state=replace(state, facts=facts), progress=progress)
-    return SettledStage(record, plan, qualifying), due
+    extra = reconcile(play_off_pairings, play_offs, lambda node: True, record.lengths, ended=event.ended)
+    pairings = due.pairings + extra.pairings
+    due = Reconciled(pairings, due.playable + [len(due.pairings) + index for index in extra.playable], False)
+    record = replace(record, state=replace(state, pairings=pairings), progress=progress)
+    return ReconciledStage(record, plan, qualifying), due
 
 
 def _progress(record: StageRecord, state: StageState, plan: Plan, event: EventRecord) -> Progress:

@@ -9,7 +9,6 @@ from .swiss_pairing import Contender, RoundDraw, pair_round
 from .values import (
     STAND_IN,
     Ending,
-    Fact,
     Meeting,
     Node,
     PlaceRange,
@@ -22,11 +21,12 @@ from .values import (
     Standing,
     State,
     Status,
+    StoredPairing,
     Vicinity,
 )
 
 
-class Result(NamedTuple):
+class ReleasedPairing(NamedTuple):
     """A released pairing. Without ``second`` it is the bye, which can be lost only to a stand-in."""
 
     round: int
@@ -57,14 +57,14 @@ class Card:
 
 
 class Scoreboard:
-    def __init__(self, players: Sequence[Player], results: Iterable[Result]) -> None:
+    def __init__(self, players: Sequence[Player], results: Iterable[ReleasedPairing]) -> None:
         self.players = players
         self.cards = {player.id: Card() for player in players}
         self.rounds = 0
         for result in sorted(results, key=lambda result: result.round):
             self.enter(result)
 
-    def enter(self, result: Result) -> None:
+    def enter(self, result: ReleasedPairing) -> None:
         self.rounds = result.round
         first = self.cards[result.first]
         seats: list[tuple[int, int | None]] = [(result.first, result.second)]
@@ -116,9 +116,9 @@ class Swiss(Format):
     def plan(self, state: StageState) -> Plan:
         """Released rounds are stored facts. A proposal holds for as long as it seats the right players."""
         active = {player.id for player in state.players if player.active}
-        released = [fact for fact in state.facts if fact.node.round <= state.released]
-        meetings = {fact.node: _meeting(fact, active, state.settings) for fact in released}
-        board = Scoreboard(state.players, (_result(fact, meetings[fact.node]) for fact in released))
+        released = [pairing for pairing in state.pairings if pairing.node.round <= state.released]
+        meetings = {pairing.node: _meeting(pairing, active, state.settings) for pairing in released}
+        board = Scoreboard(state.players, (_result(pairing, meetings[pairing.node]) for pairing in released))
         between_rounds = all(meeting.state is not State.READY for meeting in meetings.values())
         finished = state.ended or (between_rounds and self.has_ended(board, state))
         proposal = state.released + 1 if between_rounds and not finished else None
@@ -129,7 +129,9 @@ class Swiss(Format):
 
     def _proposal(self, board: Scoreboard, state: StageState, still_in: set[int]) -> dict[Node, Meeting]:
         number = state.released + 1
-        seats = {fact.node.slot: fact.seats for fact in state.facts if fact.node.round == number}
+        seats = {
+            pairing.node.slot: pairing.seats for pairing in state.pairings if pairing.node.round == number
+        }
         if {seat for pair in seats.values() for seat in pair} - {None, STAND_IN} != still_in:
             contenders = self.contenders(board, tie_breaks=state.settings.tie_breaks)
             draw = pair_round([contender for contender in contenders if contender.id in still_in])
@@ -150,12 +152,12 @@ class Swiss(Format):
         plan, points = plan or self.plan(state), state.settings.points[0]
         filler = STAND_IN if state.settings.bye_filler else None
 
-        def play(node: Node, first: int, second: int | None) -> Result:
+        def play(node: Node, first: int, second: int | None) -> ReleasedPairing:
             opponent = filler if second is None else second
             winner = first if opponent is None else referee.winner(node, first, opponent, points)
-            return Result(node.round, first, None if second == STAND_IN else second, winner)
+            return ReleasedPairing(node.round, first, None if second == STAND_IN else second, winner)
 
-        stored = {fact.node: fact for fact in state.facts}
+        stored = {pairing.node: pairing for pairing in state.pairings}
         results = [
             play(node, meeting.first, meeting.second)
             if meeting.state in (State.READY, State.WAITING) and meeting.first is not None
@@ -168,7 +170,7 @@ class Swiss(Format):
             for slot, (first, second) in enumerate(_greedy_pairs(board, self.still_in(board, state))):
                 board.enter(play(Node(Side.NONE, number, slot), first, second))
         ended = Plan({}, True, lambda: self.ranking(board, state), self.still_in(board, state))
-        return Ending(ended, state.facts)
+        return Ending(ended, state.pairings)
 
     def place_ranges(self, state: StageState, plan: Plan) -> Mapping[int, PlaceRange]:
         active = {player.id for player in state.players if player.active}
@@ -190,10 +192,10 @@ class Swiss(Format):
     def ranking(self, board: Scoreboard, state: StageState) -> list[Standing]:
         return self.standings(board, tie_breaks=state.settings.tie_breaks)
 
-    def vicinity(self, state: StageState, result: Fact) -> Vicinity:
+    def vicinity(self, state: StageState, result: StoredPairing) -> Vicinity:
         return Vicinity()
 
-    def plan_near(self, state: StageState, result: Fact) -> Mapping[Node, Meeting]:
+    def plan_near(self, state: StageState, result: StoredPairing) -> Mapping[Node, Meeting]:
         return {}
 
     def why_not_replay(self, node: Node, released: int) -> str:
@@ -288,29 +290,29 @@ def _greedy_pairs(board: Scoreboard, playing: set[int]) -> Iterator[tuple[int, i
             yield seeker, dropped.pop(next((at for at, other in enumerate(dropped) if other not in met), 0))
 
 
-def _meeting(fact: Fact, active: set[int], settings: Settings) -> Meeting:
-    first, second = fact.seats
-    if second is None and fact.status is Status.WAITING and settings.bye_filler:
+def _meeting(pairing: StoredPairing, active: set[int], settings: Settings) -> Meeting:
+    first, second = pairing.seats
+    if second is None and pairing.status is Status.WAITING and settings.bye_filler:
         second = STAND_IN
-    if fact.status is Status.FINISHED:
-        state, winner = State.DECIDED, fact.winner
+    if pairing.status is Status.FINISHED:
+        state, winner = State.DECIDED, pairing.winner
     elif second is None:
         state, winner = State.BYE, first
     elif len(present := [seat for seat in (first, second) if seat in active or seat == STAND_IN]) < 2:
         state, winner = State.FORFEITED, next(iter(present), None)
     else:
         state, winner = State.READY, None
-    return Meeting(state, first, second, winner, points=settings.points[0], rematch=fact.rematch)
+    return Meeting(state, first, second, winner, points=settings.points[0], rematch=pairing.rematch)
 
 
-def _result(fact: Fact, meeting: Meeting) -> Result:
+def _result(pairing: StoredPairing, meeting: Meeting) -> ReleasedPairing:
     """To the scoreboard, a match against the computer that fills the bye is the bye."""
     assert meeting.first is not None
-    return Result(
-        fact.node.round,
+    return ReleasedPairing(
+        pairing.node.round,
         meeting.first,
         None if meeting.second == STAND_IN else meeting.second,
         meeting.winner if isinstance(meeting.winner, int) else None,
         meeting.state is not State.READY,
-        meeting.state is State.FORFEITED or fact.outcome == "forfeit",
+        meeting.state is State.FORFEITED or pairing.outcome == "forfeit",
     )

@@ -53,7 +53,7 @@ class Status(StrEnum):
     BYE = "bye"
 
 
-class Fact(NamedTuple):
+class StoredPairing(NamedTuple):
     """A stored pairing that is not void. One that is yet to be stored has the id 0."""
 
     id: int
@@ -164,7 +164,7 @@ class StageState:
 
     settings: Settings
     players: Sequence[Player] = ()
-    facts: Sequence[Fact] = ()
+    pairings: Sequence[StoredPairing] = ()
     #: The size of the draw; 0 until it is made.
     lines: int = 0
     #: The last round that has been released.
@@ -213,7 +213,7 @@ class Origin(NamedTuple):
 class TakeBack(NamedTuple):
     """The pairings to void, a node that names their round, and the last round that is then released."""
 
-    facts: list[Fact]
+    pairings: list[StoredPairing]
     round: Node
     released: int
 
@@ -230,15 +230,15 @@ class Referee(Protocol):
 
     def winner(self, node: Node, first: int, second: int, points: int) -> int: ...
 
-    def result(self, node: Node, meeting: Meeting) -> Fact:
+    def result(self, node: Node, meeting: Meeting) -> StoredPairing:
         """The same, for a format that needs the score."""
 
 
 class Ending(NamedTuple):
-    """A stage played to its end in the imagination. `facts` need hold only results that have a score."""
+    """A stage played to its end in the imagination. `pairings` need hold only results that have a score."""
 
     plan: Plan
-    facts: Sequence[Fact] = ()
+    pairings: Sequence[StoredPairing] = ()
 
 
 class PlaceRange(NamedTuple):

@@ -51,7 +51,7 @@ def _appointments(request: HttpRequest, own: OwnFixture) -> Iterator[calendars.A
         uid=address,
         url=address,
         sequence=fixture.version,
-        description=f"{pairing.title} · {pairing.game.name}, to {pairing.points}",
+        description=f"{pairing.title} · {pairing.get_variant().name}, to {pairing.points}",
     )
     was_kept = fixture.agreed_at and pairing.decided_at and fixture.agreed_at <= pairing.decided_at
     if fixture.agreed_at and (was_kept or (is_open and (fixture.time_to_play or pairing.match_id))):

@@ -46,7 +46,7 @@ def _dates(batches: Batches, stage: Stage, wanted: set[RoundKey]) -> dict[RoundK
     if wanted <= dates.keys():
         return dates
     meetings = as_it_stands(stage.event)[stage.pk].plan.meetings
-    drawn = {node[:2] for node in meetings if stage.rules.is_released(node, stage.released_rounds)}
+    drawn = {node[:2] for node in meetings if stage.get_format().is_released(node, stage.released_rounds)}
     known = {key: dates.get(key) for key in (drawn & rounds.keys()) | wanted}
     dates = round_dates(known, meetings, now(), timedelta(days=stage.event.days_per_round))
     for key, date in dates.items():

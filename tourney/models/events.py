@@ -102,7 +102,7 @@ class Event(Scheduled):
     status = models.CharField(max_length=12, choices=Status, default=Status.REGISTERING, db_index=True)
     on_ladder = models.BooleanField(default=False, help_text="Pays Bux and is rated. Fixed at the start.")
     draw_seed = models.PositiveIntegerField(null=True, blank=True)
-    behind = models.BooleanField(
+    is_catching_up = models.BooleanField(
         default=False, editable=False, help_text="A change is stored, and what follows from it is not yet."
     )
     ended_early = models.BooleanField(default=False)
@@ -128,9 +128,7 @@ class Event(Scheduled):
     bux_per_win = of_first_stage("bux_per_win")
     purse = of_first_stage("purse")
     purse_split = of_first_stage("purse_split")
-    rules = of_first_stage("rules")
     points = of_first_stage("points")
-    game = of_first_stage("game")
     lines = of_first_stage("lines")
     released_rounds = of_first_stage("released_rounds")
 
@@ -214,7 +212,7 @@ class Event(Scheduled):
                 f"The clock gives {self.clock_seconds_per_point} seconds for each match point, "
                 f"with a delay of {self.clock_delay_seconds} a turn."
             )
-        return f"A turn may take {self.game.turn_seconds or TIMERS[self.timer]} seconds."
+        return f"A turn may take {self.first_stage.get_variant().turn_seconds or TIMERS[self.timer]} seconds."
 
     @property
     def check_in_opens_at(self) -> datetime | None:

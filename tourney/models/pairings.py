@@ -129,7 +129,7 @@ class Pairing(models.Model):
     def label(self) -> str:
         """Its round, within its stage."""
         stage = self.own_stage
-        return round_label(stage.rules, self.node, stage.lines)
+        return round_label(stage.get_format(), self.node, stage.lines)
 
     @property
     def title(self) -> str:
@@ -208,8 +208,7 @@ class Pairing(models.Model):
             return self.match.white_score, self.match.black_score
         return self.scores if self.status == self.Status.FINISHED else None
 
-    @property
-    def game(self) -> Variant:
+    def get_variant(self) -> Variant:
         return variant_with(self.variant, self.house_rules)
 
     @property

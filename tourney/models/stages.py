@@ -81,21 +81,19 @@ class Stage(models.Model):
     def get_absolute_url(self) -> str:
         return f"{self.event.get_absolute_url()}#stage-{self.pk}"
 
-    @property
-    def rules(self) -> Format:
+    def get_format(self) -> Format:
         rules = FORMATS[self.format]
         return (rules.consolation() if self.takes == self.Takes.LOSERS else None) or rules
 
     @property
     def points(self) -> tuple[int, ...]:
-        return self.rules.parse_points(self.match_points)
+        return self.get_format().parse_points(self.match_points)
 
     @property
     def points_in_words(self) -> str:
-        return self.rules.points_in_words(self.points)
+        return self.get_format().points_in_words(self.points)
 
-    @property
-    def game(self) -> Variant:
+    def get_variant(self) -> Variant:
         return variant_with(self.variant, self.house_rules)
 
     @property
@@ -114,7 +112,7 @@ class Stage(models.Model):
 
     @property
     def proposal_label(self) -> str:
-        return self.rules.proposal_label(self.released_rounds)
+        return self.get_format().proposal_label(self.released_rounds)
 
     @property
     def intake_in_words(self) -> str:

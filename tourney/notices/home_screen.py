@@ -19,7 +19,7 @@ def manifest(request: HttpRequest, key: str | None = None) -> JsonResponse:
     described = {
         "name": current_site().name,
         "description": _("Backgammon events and live play"),
-        "start_url": reverse("lobby") if key is None else entry_for_link(key).private_url,
+        "start_url": reverse("home") if key is None else entry_for_link(key).private_url,
         "scope": "/",
         "display": "standalone",
         "background_color": "#f6f1e7",

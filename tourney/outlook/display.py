@@ -70,7 +70,7 @@ class Shown:
         shown: Shown | None = vars(event).get("shown_outlook")
         if shown is None:
             shown = vars(event)["shown_outlook"] = cls(event)
-            may_ask = shown._is_open and not event.behind and shown.stored.due_at is None
+            may_ask = shown._is_open and not event.is_catching_up and shown.stored.due_at is None
             if may_ask and services.is_watched(event) and not shown._is_current:
                 services.ask_for(event)
         return shown

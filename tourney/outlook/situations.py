@@ -30,7 +30,7 @@ def stamp_of(event: Event) -> str:
     ready = event.pairings.filter(status=Pairing.Status.READY).order_by("pk")
     scores = list(ready.values_list("pk", "match__white_score", "match__black_score"))
     logged = event.rulings.order_by("-pk").values_list("pk", flat=True).first()
-    return f"{logged}-{zlib.crc32(repr((scores, event.behind)).encode())}"
+    return f"{logged}-{zlib.crc32(repr((scores, event.is_catching_up)).encode())}"
 
 
 def situation_of(event: Event) -> Situation:
@@ -68,7 +68,7 @@ def games_of(stages: Iterable[Stage], timed_minutes: int) -> dict[int, Game]:
     return {
         stage.pk: Game(stage.cube and game.uses_cube, game.gammons, timed_minutes if game.timed else None)
         for stage in stages
-        for game in [stage.game]
+        for game in [stage.get_variant()]
     }
 
 

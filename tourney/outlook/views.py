@@ -77,7 +77,7 @@ def _answer(asked: dict[str, Any], settings: dict[str, str], owner_id: int) -> d
         games=games_of(stages, asked["timed_minutes"] or event.timed_minutes),
         boards=asked["boards"],
     )
-    has_choice = not (first.game.fixed_length or first.rules.changes_variant)
+    has_choice = not (first.get_variant().fixed_length or first.get_format().changes_variant)
     takes, options = FORECASTS.run(planning.plan, situation, asked["minutes"] if has_choice else None)
     return {
         "minutes": takes._asdict(),

@@ -8,18 +8,18 @@ from ..models import Event, Stage
 
 
 def wiring(stage: Stage) -> Wiring | None:
-    if stage.rules.layout is not Layout.TREE:
+    if stage.get_format().layout is not Layout.TREE:
         return None
     source = stage.event.stage(stage.source_id or 0) if stage.takes == Stage.Takes.LOSERS else None
     lines = (source or stage).lines
-    return wiring_of(stage.rules, lines, stage.settings, source and wiring(source)) if lines else None
+    return wiring_of(stage.get_format(), lines, stage.settings, source and wiring(source)) if lines else None
 
 
 def prefixes(event: Event) -> dict[int, str]:
     """By stage: nothing for the first knockout, and for each other the first free letter of its name."""
     taken: dict[int, str] = {}
     for stage in event.stage_list:
-        if stage.rules.layout is Layout.TREE:
+        if stage.get_format().layout is Layout.TREE:
             letters = (letter for letter in stage.name.upper() + ascii_uppercase if letter.isalpha())
             taken[stage.pk] = next(letter for letter in ("", *letters) if letter not in taken.values())
     return taken

@@ -15,7 +15,7 @@ from ..events.rooms import tables
 from ..formats import FormatError, Layout
 from ..formats.base import MIN_ENTRANTS
 from ..formats.outline import forecast
-from ..formats.stages import Settled
+from ..formats.stages import ReconciledStages
 from ..models import Entrant, Event, Pairing, Stage
 from . import standings
 from .cards import Card, SeatView, cards_with_ids, pairings_to_show
@@ -36,8 +36,8 @@ class Overview:
         return snapshot_of(self.event)
 
     @property
-    def settled(self) -> Settled:
-        return self.snapshot.settled
+    def reconciled(self) -> ReconciledStages:
+        return self.snapshot.reconciled
 
     @cached_property
     def stages(self) -> list[StageView]:
@@ -112,8 +112,8 @@ class Overview:
 
     @cached_property
     def byes(self) -> list[Card]:
-        facts = [fact for view in self.stages for fact in view.own.byes]
-        return cards_with_ids(self.event, (fact.id for fact in self.window.of(facts, MATCHES)))
+        pairings = [pairing for view in self.stages for pairing in view.own.byes]
+        return cards_with_ids(self.event, (pairing.id for pairing in self.window.of(pairings, MATCHES)))
 
     @property
     def progress(self) -> str:
@@ -129,13 +129,15 @@ class Overview:
 
         A whole draw is public before its release. A round that is only proposed is the director's.
         """
-        facts = {}
+        pairings = {}
         for view in self.stages:
             if view.proposed and (for_director or not view.stage.proposal_label):
-                facts.update({fact.id: fact for fact in view.proposed})
+                pairings.update({pairing.id: pairing for pairing in view.proposed})
             elif view.stage.status == Stage.Status.RUNNING or view.at_tables:
-                facts.update({fact.id: fact for fact in view.own.latest_round + view.own.byes})
-        cards = cards_with_ids(self.event, facts or (fact.id for fact in self.stages[-1].own.latest_round))
+                pairings.update({pairing.id: pairing for pairing in view.own.latest_round + view.own.byes})
+        cards = cards_with_ids(
+            self.event, pairings or (pairing.id for pairing in self.stages[-1].own.latest_round)
+        )
         seats = [(a, b, card) for card in cards for a, b in (card.seats, card.seats[::-1]) if a.entrant]
         return sorted(seats, key=lambda line: str(line[0].entrant).casefold())
 
@@ -166,12 +168,12 @@ class Overview:
         """The stage whose own table is the event's standings, for as long as nobody has gone on from it."""
         first, *later = self.event.stage_list
         alone = all(stage.status == Stage.Status.WAITING for stage in later)
-        return first if alone and not (later and first.rules.layout is Layout.TREE) else None
+        return first if alone and not (later and first.get_format().layout is Layout.TREE) else None
 
     @cached_property
     def standings(self) -> Table:
         """Of the whole event."""
-        if self.leading_stage and self.leading_stage.rules.layout is not Layout.CROSS_TABLE:
+        if self.leading_stage and self.leading_stage.get_format().layout is not Layout.CROSS_TABLE:
             return self.stages[0].standings
         page = self.window.of(self.snapshot.lines, PLAYERS)
         ids = [line.standing.entrant for line in page]

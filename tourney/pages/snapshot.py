@@ -14,8 +14,8 @@ from ..formats import Layout, Side, Standing
 from ..formats.draw_sheet import DrawSheet
 from ..formats.event_places import event_standings
 from ..formats.sheet_layout import Part, Size, lay_out
-from ..formats.stages import Progress, Settled, SettledStage, Takes, engaged, settle
-from ..formats.values import Fact, Status
+from ..formats.stages import Progress, ReconciledStage, ReconciledStages, Takes, engaged, reconcile_event
+from ..formats.values import Status, StoredPairing
 from ..models import Event
 
 EVENTS_KEPT = 8
@@ -40,50 +40,60 @@ def still_in_first(line: Line) -> tuple[bool, int, int, int]:
 
 
 class StageSnapshot:
-    def __init__(self, settled: SettledStage) -> None:
-        self.settled, self.plan = settled, settled.plan
-        self.rules, self.state = settled.record.rules, settled.record.state
-        self.is_finished = settled.record.progress is Progress.FINISHED
-        self.facts = {fact.node: fact for fact in self.state.facts if fact.node.side is not Side.TIE_BREAK}
-        self.play_offs = [fact for fact in self.state.facts if fact.node.side is Side.TIE_BREAK]
-        self.ready = [fact for fact in self.state.facts if fact.status is Status.READY]
-        self.played = sum(fact.status is Status.FINISHED for fact in self.facts.values())
+    def __init__(self, reconciled: ReconciledStage) -> None:
+        self.reconciled, self.plan = reconciled, reconciled.plan
+        self.format, self.state = reconciled.record.format, reconciled.record.state
+        self.is_finished = reconciled.record.progress is Progress.FINISHED
+        self.pairings = {
+            pairing.node: pairing
+            for pairing in self.state.pairings
+            if pairing.node.side is not Side.TIE_BREAK
+        }
+        self.play_offs = [pairing for pairing in self.state.pairings if pairing.node.side is Side.TIE_BREAK]
+        self.ready = [pairing for pairing in self.state.pairings if pairing.status is Status.READY]
+        self.played = sum(pairing.status is Status.FINISHED for pairing in self.pairings.values())
         self._parts: dict[Size, list[Part]] = {}
         self._in_play: dict[Size, list[Part]] = {}
 
-    def _round(self, number: int) -> list[Fact]:
-        return [f for node, f in self.facts.items() if node.round == number and node.side is not Side.BOTTOM]
+    def _round(self, number: int) -> list[StoredPairing]:
+        return [
+            f for node, f in self.pairings.items() if node.round == number and node.side is not Side.BOTTOM
+        ]
 
     @cached_property
-    def next_round(self) -> list[Fact]:
+    def next_round(self) -> list[StoredPairing]:
         return self._round(self.state.released + 1)
 
     @cached_property
-    def latest_round(self) -> list[Fact]:
+    def latest_round(self) -> list[StoredPairing]:
         """Where a round's tables begin together: all of it, with its bye. Otherwise, what is being played."""
-        return self._round(self.state.released) + self.play_offs if self.rules.starts_together else self.ready
+        return (
+            self._round(self.state.released) + self.play_offs if self.format.starts_together else self.ready
+        )
 
     @cached_property
-    def byes(self) -> list[Fact]:
+    def byes(self) -> list[StoredPairing]:
         """Of the rounds that are on, unless their players have already gone on to a match."""
-        rounds = {fact.node[:2] for fact in self.ready}
-        byes = [f for node, f in self.facts.items() if f.status is Status.BYE and node[:2] in rounds]
-        called = (f for f in self.facts.values() if f.is_called) if byes else ()
-        latest = {seat: fact.node for fact in called for seat in fact.seats}
-        order = {node: position for position, node in enumerate(self.facts)}
+        rounds = {pairing.node[:2] for pairing in self.ready}
+        byes = [f for node, f in self.pairings.items() if f.status is Status.BYE and node[:2] in rounds]
+        called = (f for f in self.pairings.values() if f.is_called) if byes else ()
+        latest = {seat: pairing.node for pairing in called for seat in pairing.seats}
+        order = {node: position for position, node in enumerate(self.pairings)}
         return [bye for bye in byes if order[latest.get(bye.winner, bye.node)] <= order[bye.node]]
 
     @cached_property
-    def matches_of(self) -> dict[int | None, list[Fact]]:
+    def matches_of(self) -> dict[int | None, list[StoredPairing]]:
         found = defaultdict(list)
-        for fact in self.facts.values():
-            found[fact.first].append(fact)
-            found[fact.second].append(fact)
+        for pairing in self.pairings.values():
+            found[pairing.first].append(pairing)
+            found[pairing.second].append(pairing)
         return dict(found)
 
     @cached_property
     def variants_by_round(self) -> dict[int, str]:
-        return {node.round: f.variant for node, f in self.facts.items() if node.round <= self.state.released}
+        return {
+            node.round: f.variant for node, f in self.pairings.items() if node.round <= self.state.released
+        }
 
     @cached_property
     def in_contention(self) -> int:
@@ -91,13 +101,13 @@ class StageSnapshot:
 
     @cached_property
     def sheet(self) -> DrawSheet:
-        if self.rules.layout is not Layout.TREE:
+        if self.format.layout is not Layout.TREE:
             return DrawSheet({})
-        return DrawSheet(self.plan.meetings, () if self.is_finished else self.rules.rounds_ahead(self.state))
+        return DrawSheet(self.plan.meetings, () if self.is_finished else self.format.rounds_ahead(self.state))
 
     def parts(self, size: Size) -> list[Part]:
         if size not in self._parts:
-            self._parts[size] = lay_out(self.sheet, self.rules, self.state.lines, size)
+            self._parts[size] = lay_out(self.sheet, self.format, self.state.lines, size)
         return self._parts[size]
 
     def parts_in_play(self, size: Size) -> list[Part]:
@@ -118,7 +128,7 @@ class StageSnapshot:
         rows = self.plan.standings
         if self.is_finished:
             return [Line(row, row.place) for row in rows]
-        if self.rules.layout is not Layout.TREE:
+        if self.format.layout is not Layout.TREE:
             return [Line(row, row.place if self.played else None, row.in_contention) for row in rows]
         active = {player.id for player in self.state.players if player.active}
         lines = []
@@ -132,18 +142,18 @@ class StageSnapshot:
 
 
 class Snapshot:
-    def __init__(self, settled: Settled) -> None:
-        self.settled = settled
-        self.stages = {pk: StageSnapshot(stage) for pk, stage in settled.items()}
+    def __init__(self, reconciled: ReconciledStages) -> None:
+        self.reconciled = reconciled
+        self.stages = {pk: StageSnapshot(stage) for pk, stage in reconciled.items()}
 
     @classmethod
     def of(cls, event: Event) -> "Snapshot":
-        return cls(settle(replace(load_event(event), auto=False, in_step=not event.behind)))
+        return cls(reconcile_event(replace(load_event(event), auto=False, in_step=not event.is_catching_up)))
 
     @cached_property
     def lines(self) -> list[Line]:
         """Of the whole event."""
-        rows = event_standings(self.settled)
+        rows = event_standings(self.reconciled)
         if all(stage.is_finished for stage in self.stages.values()):
             return [Line(row, row.place) for row in rows]
         places: dict[int, int | None] = {}
@@ -159,7 +169,7 @@ class Snapshot:
                     places[entrant] = final[entrant]
                 elif decides:
                     places[entrant] = line.place if from_the_top and stage.sheet.inlets else None
-        not_out = engaged(self.settled, [stage.record for stage in self.settled.values()])
+        not_out = engaged(self.reconciled, [stage.record for stage in self.reconciled.values()])
         lines = []
         for row in rows:
             if row.entrant in playing and row.entrant in not_out:
@@ -170,7 +180,7 @@ class Snapshot:
 
     def _decides_places(self, pk: int) -> tuple[bool, bool]:
         """Whether the event's places follow this stage's, and whether they are the very same numbers."""
-        record = self.settled[pk].record
+        record = self.reconciled[pk].record
         if record.source is None or record.takes is not Takes.PLACES or record.places is None:
             return record.source is None, record.source is None
         decides, from_the_top = self._decides_places(record.source)

@@ -17,7 +17,7 @@ from ..formats.champions import champions_of
 from ..formats.labels import group_label
 from ..formats.prizes import parse_split
 from ..formats.sheet_layout import Part
-from ..formats.values import Fact
+from ..formats.values import StoredPairing
 from ..models import Entrant, Event, Stage
 from . import standings
 from .cards import Card, cards_with_ids
@@ -32,33 +32,33 @@ LEFT_EARLY = "If somebody leaves before playing half of their matches, those mat
 class StageView:
     def __init__(self, stage: Stage, snapshot: Snapshot, window: Window, extras: list[Column]) -> None:
         self.stage, self.snapshot, self.window, self.extras = stage, snapshot, window, extras
-        self.own, self.settled = snapshot.stages[stage.pk], snapshot.settled[stage.pk]
+        self.own, self.reconciled = snapshot.stages[stage.pk], snapshot.reconciled[stage.pk]
 
     @property
     def layout(self) -> Layout:
-        return self.stage.rules.layout
+        return self.stage.get_format().layout
 
     @property
     def is_decided(self) -> bool:
         """Cancelling an event finishes its stages too, but decides nothing."""
         return self.own.is_finished and self.stage.event.status != Event.Status.CANCELLED
 
-    def cards(self, facts: Sequence[Fact]) -> list[Card]:
-        return cards_with_ids(self.stage.event, (fact.id for fact in facts))
+    def cards(self, pairings: Sequence[StoredPairing]) -> list[Card]:
+        return cards_with_ids(self.stage.event, (pairing.id for pairing in pairings))
 
-    def page_of_cards(self, facts: Sequence[Fact]) -> "Page[Card]":
-        page: Page[Any] = self.window.of(facts, MATCHES)
+    def page_of_cards(self, pairings: Sequence[StoredPairing]) -> "Page[Card]":
+        page: Page[Any] = self.window.of(pairings, MATCHES)
         page.object_list = self.cards(page)
         return page
 
     # The round in hand.
 
     @property
-    def at_tables(self) -> list[Fact]:
+    def at_tables(self) -> list[StoredPairing]:
         return self.own.ready
 
     @property
-    def proposed(self) -> list[Fact]:
+    def proposed(self) -> list[StoredPairing]:
         return self.own.next_round if self.stage.proposed_round else []
 
     @cached_property
@@ -77,22 +77,22 @@ class StageView:
         if self.proposed:
             return f"{stage.proposal_label} is about to be released."
         still_on = f"{count_of(len(self.at_tables), 'match', 'matches')} still on."
-        if stage.rules.starts_together:
+        if stage.get_format().starts_together:
             return f"Round {stage.released_rounds}{f' of {stage.rounds}' if stage.rounds else ''}, {still_on}"
         if self.layout is Layout.CROSS_TABLE:
-            return f"{self.own.played} of {len(self.own.facts)} played, {still_on}"
+            return f"{self.own.played} of {len(self.own.pairings)} played, {still_on}"
         return f"{count_of(self.own.in_contention, 'player').capitalize()} left, {still_on}"
 
     @cached_property
     def game(self) -> Variant | None:
         """What is being played. A Twisted Sister has no game between its rounds."""
-        if not self.stage.rules.changes_variant:
-            return self.stage.game
-        return next((card.pairing.game for card in self.cards(self.at_tables[:1])), None)
+        if not self.stage.get_format().changes_variant:
+            return self.stage.get_variant()
+        return next((card.pairing.get_variant() for card in self.cards(self.at_tables[:1])), None)
 
     @cached_property
     def signed_up(self) -> list[Entrant]:
-        return sorted(self.stage.event.entrants.filter(pk__in=self.settled.record.signed_up), key=str)
+        return sorted(self.stage.event.entrants.filter(pk__in=self.reconciled.record.signed_up), key=str)
 
     # The draw.
 
@@ -127,21 +127,23 @@ class StageView:
         for row in rows:
             row.tags += ["still in"] * (some_are_out and row.line.is_in)
             row.cells = [[] for _ in table.rounds]
-            for fact in self.own.matches_of.get(row.entrant.pk, ()):
-                if fact.node.round <= len(table.rounds):
-                    row.cells[fact.node.round - 1].append(standings.cell_of(fact, row.entrant.pk, names))
+            for pairing in self.own.matches_of.get(row.entrant.pk, ()):
+                if pairing.node.round <= len(table.rounds):
+                    row.cells[pairing.node.round - 1].append(
+                        standings.cell_of(pairing, row.entrant.pk, names)
+                    )
         return table
 
     def _rows(self, lines: Sequence[Line]) -> tuple[list[Row], dict[int, Person]]:
         """With the names of their opponents, where there are cells to show them in."""
         event, ids = self.stage.event, [line.standing.entrant for line in lines]
-        facts = [] if self.layout is Layout.TREE else [self.own.matches_of.get(pk, ()) for pk in ids]
-        names = standings.people(event, [*ids, *(seat for own in facts for f in own for seat in f.seats)])
+        pairings = [] if self.layout is Layout.TREE else [self.own.matches_of.get(pk, ()) for pk in ids]
+        names = standings.people(event, [*ids, *(seat for own in pairings for f in own for seat in f.seats)])
         return standings.rows_of(lines, names, standings.bux_of(event, ids, self.stage), self.extras), names
 
     def _round_games(self) -> list[str]:
         """For each released round, its game's name if that changes."""
-        keys, named = self.own.variants_by_round, self.stage.rules.changes_variant
+        keys, named = self.own.variants_by_round, self.stage.get_format().changes_variant
         return [
             get_variant(keys[number]).name if named and keys.get(number) else ""
             for number in range(1, max(keys, default=0) + 1)
@@ -161,8 +163,8 @@ class StageView:
             return Table("Not in the draw", rows, [])
         for row in rows:
             cells: dict[int | None, list[Cell]] = {other.entrant.pk: [] for other in rows}
-            for fact in self.own.matches_of.get(pk := row.entrant.pk, ()):
-                cells[standings.opponent_in(fact, pk)].append(standings.cell_of(fact, pk, names))
+            for pairing in self.own.matches_of.get(pk := row.entrant.pk, ()):
+                cells[standings.opponent_in(pairing, pk)].append(standings.cell_of(pairing, pk, names))
             row.cells = list(cells.values())
         standings.explain_ties(rows)
         notes = [LEFT_EARLY] * any(not row.standing.in_contention for row in rows)
@@ -176,7 +178,7 @@ class StageView:
 
     @cached_property
     def champions(self) -> list[Entrant]:
-        first = champions_of(self.settled, self.snapshot.settled) if self.is_decided else []
+        first = champions_of(self.reconciled, self.snapshot.reconciled) if self.is_decided else []
         return list(self.stage.event.entrants.filter(pk__in=first).order_by("pk"))
 
     # Bux.
@@ -187,7 +189,7 @@ class StageView:
 
     @cached_property
     def purse(self) -> int:
-        return payments.purse_of(self.stage, payments.field_of(self.settled))
+        return payments.purse_of(self.stage, payments.field_of(self.reconciled))
 
     @property
     def purse_grows(self) -> bool:
@@ -195,7 +197,7 @@ class StageView:
         is_open = not self.stage.closed or (
             self.stage.takes == Stage.Takes.LOSERS and self.stage.status != "finished"
         )
-        return is_open and self.stage.purse is None and self.stage.rules.purse_per_entrant > 0
+        return is_open and self.stage.purse is None and self.stage.get_format().purse_per_entrant > 0
 
     @property
     def purse_takes_fees(self) -> bool:

@@ -12,7 +12,7 @@ from django.core.paginator import Page
 from ..events.exports import bux_earned
 from ..formats import Standing
 from ..formats.base import count_of
-from ..formats.values import STAND_IN, Fact, Status, TieBreak
+from ..formats.values import STAND_IN, Status, StoredPairing, TieBreak
 from ..models import Entrant, Event, Pairing, Stage
 from .cards import address
 from .snapshot import Line
@@ -62,20 +62,20 @@ class Cell(NamedTuple):
     is_forfeit: bool
 
 
-def opponent_in(fact: Fact, entrant: int) -> int | None:
-    return fact.second if fact.first == entrant else fact.first
+def opponent_in(pairing: StoredPairing, entrant: int) -> int | None:
+    return pairing.second if pairing.first == entrant else pairing.first
 
 
-def cell_of(fact: Fact, entrant: int, names: Mapping[int, Person]) -> Cell:
-    result, letter, score = "", "v" if fact.status is Status.READY else "·", ""
-    if fact.status in (Status.FINISHED, Status.BYE):
-        result, letter = ("won", "W") if fact.winner == entrant else ("lost", "L")
-        if fact.scores:
-            score = "{}–{}".format(*(fact.scores if fact.first == entrant else fact.scores[::-1]))
-    other = opponent_in(fact, entrant) or 0
+def cell_of(pairing: StoredPairing, entrant: int, names: Mapping[int, Person]) -> Cell:
+    result, letter, score = "", "v" if pairing.status is Status.READY else "·", ""
+    if pairing.status in (Status.FINISHED, Status.BYE):
+        result, letter = ("won", "W") if pairing.winner == entrant else ("lost", "L")
+        if pairing.scores:
+            score = "{}–{}".format(*(pairing.scores if pairing.first == entrant else pairing.scores[::-1]))
+    other = opponent_in(pairing, entrant) or 0
     opponent = names[other].name if other in names else "the computer" if other == STAND_IN else "bye"
     return Cell(
-        result, letter, opponent, address("tourney:pairing", fact.id), score, fact.outcome in FORFEITS
+        result, letter, opponent, address("tourney:pairing", pairing.id), score, pairing.outcome in FORFEITS
     )
 
 
@@ -165,12 +165,14 @@ def mark_who_is_in(event: Event, rows: list[Row], all_lines: Sequence[Line]) -> 
         row.sure_of = f"{place} in {stage}" if place and stage else place or (stage and f"Playing in {stage}")
 
 
-def mark_forfeits(rows: list[Row], matches: Iterable[Mapping[int | None, list[Fact]]]) -> None:
+def mark_forfeits(rows: list[Row], matches: Iterable[Mapping[int | None, list[StoredPairing]]]) -> None:
     """For a table that has no cell for each match."""
     for of_stage in matches:
         for row in rows:
-            lost = (fact for fact in of_stage.get(row.entrant.pk, ()) if fact.winner != row.entrant.pk)
-            if "forfeit" not in row.tags and any(fact.outcome in FORFEITS for fact in lost):
+            lost = (
+                pairing for pairing in of_stage.get(row.entrant.pk, ()) if pairing.winner != row.entrant.pk
+            )
+            if "forfeit" not in row.tags and any(pairing.outcome in FORFEITS for pairing in lost):
                 row.tags.append("forfeit")
 
 

@@ -57,7 +57,10 @@ class Trees:
 
     def filled_in(self) -> list[Tree]:
         ids = (
-            self.own.facts[node].id for part in self.parts for node in part.nodes if node in self.own.facts
+            self.own.pairings[node].id
+            for part in self.parts
+            for node in part.nodes
+            if node in self.own.pairings
         )
         cards = {card.pairing.node: card for card in cards_with_ids(self.stage.event, ids)}
         trees = []
@@ -83,7 +86,7 @@ class Trees:
     @cached_property
     def _stranded(self) -> dict[int, Entrant]:
         """Those in view who were still in when the event was ended or cancelled."""
-        unplayed = (node for part in self.parts for node in part.nodes if node not in self.own.facts)
+        unplayed = (node for part in self.parts for node in part.nodes if node not in self.own.pairings)
         meetings = [self.sheet.meetings[node] for node in unplayed]
         return self.stage.event.entrants.in_bulk(
             {seat for m in meetings for seat in (m.first, m.second) if seat}

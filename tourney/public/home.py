@@ -6,7 +6,7 @@ from django.db.models import Count, Q, QuerySet
 from django.template.loader import render_to_string
 
 from games.live.snapshot import position
-from games.models import LISTED_IN_LOBBY, Match
+from games.models import LISTED_ON_HOME_PAGE, Match
 from games.services.play import game_of
 
 from ..events import agenda
@@ -54,6 +54,6 @@ def featured_match(key: int) -> str:
     """An event's before a casual one, and the oldest, so that the board stays with one match to its end."""
     playing = Match.objects.filter(status=Match.Status.PLAYING, rolls__gt=0).order_by("pk")
     in_events = playing.filter(pairing__event__in=_vouched_for().filter(status__in=Event.UNDER_WAY))
-    match = in_events.first() or playing.filter(LISTED_IN_LOBBY).first()
+    match = in_events.first() or playing.filter(LISTED_ON_HOME_PAGE).first()
     drawn = json.dumps(position(game_of(match))) if match else ""
     return render_to_string("public/live/featured.html", {"match": match, "position": drawn})

@@ -1,4 +1,4 @@
-"""What events add to the lobby, to a table and to a replay."""
+"""What events add to the home page, to a table and to a replay."""
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -10,9 +10,9 @@ from ..models import Pairing
 from .own_events import current_events
 
 
-def lobby(request: HttpRequest) -> str:
+def home(request: HttpRequest) -> str:
     mine = isinstance(request.user, User) and current_events(request.user.pk).exists()
-    return render_to_string("public/panels/lobby.html", {"mine": mine}, request)
+    return render_to_string("public/panels/home.html", {"mine": mine}, request)
 
 
 def _pairing_panel(template: str, request: HttpRequest, match: Match) -> str:

@@ -96,13 +96,17 @@ class Total(models.Model):
         return f"{self.points:g}"
 
 
-class Book(models.Model):
+class StoredRankings(models.Model):
     """A club's `Rankings` after all of its `AppliedResult`s."""
 
     club = models.OneToOneField(Club, models.CASCADE, primary_key=True, related_name="+")
     time_zone = models.CharField(max_length=60, help_text="In which its seasons were last worked out.")
     ratings = models.JSONField(default=list, help_text="Rows of member, rating and experience.")
     rungs = models.JSONField(default=list)
+
+    class Meta:
+        db_table = "seasons_book"
+        verbose_name_plural = "stored rankings"
 
     def __str__(self) -> str:
         return f"Ratings of {self.club}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..formats.prizes import STARTING_RATING, rating_move
 
 
-class Result(NamedTuple):
+class MatchResult(NamedTuple):
     winner: int
     loser: int
     length: int
@@ -35,7 +35,7 @@ class Rankings:
     def rung(self, member: int) -> int | None:
         return self.rungs.index(member) + 1 if member in self.rungs else None
 
-    def apply(self, result: Result) -> Before:
+    def apply(self, result: MatchResult) -> Before:
         winner, loser, length, rated = result
         before = Before(self.of(winner)[0], self.of(loser)[0], self.rung(winner))
         for member, sign in ((winner, 1), (loser, -1)) if rated else ():
@@ -51,7 +51,7 @@ class Rankings:
             self.rungs.insert((own + beaten) // 2 - 1, self.rungs.pop(own - 1))
         return before
 
-    def undo(self, result: Result, before: Before) -> None:
+    def undo(self, result: MatchResult, before: Before) -> None:
         """Of the last result that was applied."""
         winner, loser, length, rated = result
         for member, rating in ((winner, before.winner_rating), (loser, before.loser_rating)) if rated else ():

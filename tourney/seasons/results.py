@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from games.engine.variants import variant_classes
 
 from ..models import Appearance, BuxEntry, Entrant, Event, Pairing, StageEntry
-from .rankings import Result
+from .rankings import MatchResult
 from .scoring import Finish, Outcome, Win
 
 
@@ -19,7 +19,7 @@ class Decided(NamedTuple):
     decided_at: datetime
     pairing: int
     event: int
-    result: Result
+    result: MatchResult
 
 
 class _Match(NamedTuple):
@@ -54,7 +54,10 @@ def results_in(events: QuerySet[Event]) -> list[Decided]:
     rated = {key: variant.rated for key, variant in variant_classes().items()}
     return [
         Decided(
-            m.decided_at, m.pairing, m.event, Result(m.winner, m.loser, m.points, rated.get(m.variant, False))
+            m.decided_at,
+            m.pairing,
+            m.event,
+            MatchResult(m.winner, m.loser, m.points, rated.get(m.variant, False)),
         )
         for m in _matches(events)
         if m.outcome in (Pairing.Outcome.PLAYED, Pairing.Outcome.RETIRED)

@@ -14,8 +14,8 @@ from django.db.models import QuerySet
 from ..clubs.access import lock
 from ..clubs.models import Club
 from ..models import Event
-from .models import AppliedResult, Book, Change, Score, Season, Total
-from .rankings import Before, Rankings, Result
+from .models import AppliedResult, Change, Score, Season, StoredRankings, Total
+from .rankings import Before, MatchResult, Rankings
 from .results import Decided, outcomes_of, results_in
 from .scoring import points_of, total_of
 
@@ -31,40 +31,47 @@ def entries_moved(club: Club, events: Iterable[int], **signal: Any) -> None:
     Change.objects.bulk_create((Change(club=club, event=event) for event in events), BATCH)
 
 
-def bring_up_to_date(club: Club) -> Book:
+def bring_up_to_date(club: Club) -> StoredRankings:
     changes = Change.objects.filter(club=club)
-    # In this order, so that a book is never read from before the changes that somebody else has just taken.
-    if not changes.exists() and (book := Book.objects.filter(club=club, time_zone=club.time_zone).first()):
-        return book
+    # In this order, so that a stored is never read from before the changes that somebody else has just taken.
+    if not changes.exists() and (
+        stored := StoredRankings.objects.filter(club=club, time_zone=club.time_zone).first()
+    ):
+        return stored
     with transaction.atomic():
         club = lock(club)
-        book = Book.objects.filter(club=club).first() or Book(club=club)
+        stored = StoredRankings.objects.filter(club=club).first() or StoredRankings(club=club)
         noted = dict(changes.values_list("pk", "event"))
         events = set(noted.values())
-        only = None if book.time_zone != club.time_zone or len(events) > BATCH else events
-        _follow_results(book, only)
+        only = None if stored.time_zone != club.time_zone or len(events) > BATCH else events
+        _follow_results(stored, only)
         for season in club.seasons.all():
             score_season(season, only)
-        book.time_zone = club.time_zone
-        book.save()
+        stored.time_zone = club.time_zone
+        stored.save()
         # By id: a change that is committed meanwhile keeps its note.
         ids = list(noted)
         for start in range(0, len(ids), BATCH):
             changes.filter(pk__in=ids[start : start + BATCH]).delete()
-    return book
+    return stored
 
 
-def rankings_in(book: Book) -> Rankings:
-    return Rankings({member: (rating, played) for member, rating, played in book.ratings}, list(book.rungs))
+def rankings_in(stored: StoredRankings) -> Rankings:
+    return Rankings(
+        {member: (rating, played) for member, rating, played in stored.ratings}, list(stored.rungs)
+    )
 
 
 def _decided(row: AppliedResult) -> Decided:
-    return Decided(row.decided_at, row.pairing, row.event, Result(*row.result))
+    return Decided(row.decided_at, row.pairing, row.event, MatchResult(*row.result))
 
 
-def _follow_results(book: Book, only: Collection[int] | None) -> None:
+def _follow_results(stored: StoredRankings, only: Collection[int] | None) -> None:
     """Undo results back to the first that differs, and apply them from there as they now are."""
-    applied, events = AppliedResult.objects.filter(club=book.club_id), Event.objects.filter(club=book.club_id)
+    applied, events = (
+        AppliedResult.objects.filter(club=stored.club_id),
+        Event.objects.filter(club=stored.club_id),
+    )
     if only is None:
         was, due = set(map(_decided, applied)), set(results_in(events))
     else:
@@ -73,7 +80,7 @@ def _follow_results(book: Book, only: Collection[int] | None) -> None:
     if was == due:
         return
     since = applied.filter(decided_at__gte=min(was ^ due).decided_at)
-    rankings, again = rankings_in(book), due - was
+    rankings, again = rankings_in(stored), due - was
     for row in since.order_by("-decided_at", "-pairing"):
         decided = _decided(row)
         rankings.undo(decided.result, Before(*row.before))
@@ -81,12 +88,12 @@ def _follow_results(book: Book, only: Collection[int] | None) -> None:
             again.add(decided)
     since.delete()
     rows = [
-        AppliedResult(club_id=book.club_id, before=rankings.apply(decided.result), **decided._asdict())
+        AppliedResult(club_id=stored.club_id, before=rankings.apply(decided.result), **decided._asdict())
         for decided in sorted(again)
     ]
     AppliedResult.objects.bulk_create(rows, BATCH)
-    book.ratings = [[member, *rating] for member, rating in rankings.ratings.items()]
-    book.rungs = rankings.rungs
+    stored.ratings = [[member, *rating] for member, rating in rankings.ratings.items()]
+    stored.rungs = rankings.rungs
 
 
 def scores_due(season: Season, events: QuerySet[Event]) -> list[Score]:

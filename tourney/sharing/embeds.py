@@ -72,7 +72,7 @@ def _offers_page(request: HttpRequest, subject: Event | Season, titles: dict[str
 
 def event_offers(request: HttpRequest, pk: int) -> HttpResponse:
     event = get_object_or_404(Event, pk=pk)
-    has_bracket = any(stage.rules.layout is Layout.TREE for stage in event.stage_list)
+    has_bracket = any(stage.get_format().layout is Layout.TREE for stage in event.stage_list)
     return _offers_page(
         request, event, ({"bracket": "Bracket"} if has_bracket else {}) | {"standings": "Standings"}
     )

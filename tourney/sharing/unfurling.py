@@ -34,9 +34,9 @@ def _drawn(event: Event) -> bytes:
     from .picture import can_draw, draw_podium  # Pillow is loaded only by a process that draws.
 
     club, day = event.club, event.started_at or event.created_at
-    facts = [
+    pairings = [
         *([club.name] if club and can_draw(club.name) else []),
         format_date(day.astimezone(club.zone) if club else day, "j F Y"),
         count_of(event.entrants.filter(status__in=Entrant.IN_STANDINGS).count(), "player"),
     ]
-    return draw_podium(event.name, " · ".join(facts), podium_names(event))
+    return draw_podium(event.name, " · ".join(pairings), podium_names(event))

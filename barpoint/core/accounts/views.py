@@ -87,7 +87,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     destination = request.GET.get("next", "")
     if _sign_up(request, form):
         is_ours = destination.startswith("/") and url_has_allowed_host_and_scheme(destination, None)
-        return redirect(destination if is_ours else "lobby")
+        return redirect(destination if is_ours else "home")
     return render(request, "accounts/sign_up.html", {"form": form})
 
 
@@ -150,7 +150,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
         else:
             auth.logout(request)
             messages.success(request, _("Your account is deleted."))
-            return redirect("lobby")
+            return redirect("home")
     return render(request, "accounts/delete.html", {"form": form})
 
 

@@ -120,7 +120,7 @@ def _replace_data(backup: Path) -> None:
     copying.replace_rows(backup)
     serving.check_stored_variants()
     WebProcess.objects.all().delete()
-    uptime.settle_outage(longer_than=timedelta(0))
+    uptime.credit_any_outage(longer_than=timedelta(0))
     # These matches may have gone on after the backup, so their next rolls are no secret.
     for pk in Match.objects.filter(status__in=UNFINISHED).order_by("pk").values_list("pk", flat=True):
         rulings.renew_seed(match_id=pk, text=say("restored"))

@@ -64,11 +64,11 @@ def offer(request: HttpRequest) -> HttpResponse:
 def accept(request: HttpRequest, code: str) -> HttpResponse:
     """A camera app may fetch a link to preview it, so only the button uses the code up."""
     if code.startswith(f"{request.user.pk}-"):  # A second tap finds the phone logged in.
-        return redirect("lobby")
+        return redirect("home")
     user = _owner(code)
     if request.method != "POST":
         return render(request, "site/phone_login.html", {"owner": user})
     if not User.objects.filter(pk=user.pk, last_login=user.last_login).update(last_login=now()):
         raise _lapsed()
     auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    return redirect("lobby")
+    return redirect("home")

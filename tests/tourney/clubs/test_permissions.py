@@ -123,8 +123,8 @@ def test_each_api_route_is_open_to_exactly_those_who_may_use_it(people, member, 
     assert API.keys() < api_routes().keys()
     for route in api_routes():
         answers = {role: send(client, route, member) for role, client in clients.items()}
-        let_in = {role for role, answer in answers.items() if answer.status_code not in (401, 403)}
-        assert let_in == API.get(route, STAFF), route
+        lift_exclusion = {role for role, answer in answers.items() if answer.status_code not in (401, 403)}
+        assert lift_exclusion == API.get(route, STAFF), route
         told = {role for role, answer in answers.items() if any(word in answer.text for word in PRIVATE)}
         assert told <= (STAFF | {"member"} if "discipline" in route else STAFF), route
 

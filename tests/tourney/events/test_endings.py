@@ -191,7 +191,7 @@ def test_a_forfeited_final_that_was_stored_as_a_shared_first_place_is_put_right(
     migration = import_module("tourney.migrations.0010_admin_rulings_and_empty_first_places")
     migration.place_forfeited_finals_again(apps, None)
     club.clock.advance()
-    assert (night.champions(), night.status, night.event.behind) == ([], "finished", False)
+    assert (night.champions(), night.status, night.event.is_catching_up) == ([], "finished", False)
 
 
 def test_nobody_takes_the_cash_or_the_points_of_a_first_place_that_is_empty():

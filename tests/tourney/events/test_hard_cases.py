@@ -177,7 +177,12 @@ def test_taking_back_a_round_with_a_bye_leaves_no_trace(club):
     def state():
         (stage,) = as_it_stands(night.event).values()
         return (
-            [fact[1:] for fact in sorted(stage.record.state.facts, key=lambda fact: fact.node)],
+            [
+                stored_pairing[1:]
+                for stored_pairing in sorted(
+                    stage.record.state.pairings, key=lambda stored_pairing: stored_pairing.node
+                )
+            ],
             stage.plan.standings,
             club.bux(),
             club.ratings(),

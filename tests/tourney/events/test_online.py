@@ -167,7 +167,7 @@ def test_a_reinstated_match_goes_on_where_it_stood_and_what_followed_is_voided(c
 
 
 def test_a_match_restarts_or_goes_back_to_a_turn_with_a_new_seed(night):
-    match, start = night.match("A-D"), night.event.game.start
+    match, start = night.match("A-D"), night.event.first_stage.get_variant().start
     second_play = match.actions.filter(kind="play")[1].number
     night.rule(match_rulings.resume_from, pairing=night.pairing("A-D"), action=second_play)
     resumed = night.match("A-D")

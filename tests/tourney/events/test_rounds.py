@@ -108,12 +108,12 @@ def test_twisted_sister_announces_a_new_game_each_round_and_none_before(club):
     with pytest.raises(Refusal, match="99 Cube is no 1-point match"):
         night.do(running.release, variant="99-cube")
     night.do(running.release, variant="flatline")
-    assert {pairing.game.house["checkers"] for pairing in night.ready()} == {"one-or-two"}
+    assert {pairing.get_variant().house["checkers"] for pairing in night.ready()} == {"one-or-two"}
     night.play_round()
     with pytest.raises(Refusal, match="Flatline has already been played"):
         night.do(running.release, variant="flatline")
     night.do(running.release, variant="pipeline", house_rules={"block": "any-prime"})
-    assert {(p.points, p.game.house["block"]) for p in night.ready()} == {(1, "any-prime")}
+    assert {(p.points, p.get_variant().house["block"]) for p in night.ready()} == {(1, "any-prime")}
 
 
 def test_on_its_own_twisted_sister_draws_from_the_pool_and_then_goes_round_again(club):

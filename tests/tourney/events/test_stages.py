@@ -283,7 +283,7 @@ def test_a_correction_redraws_a_playoff_until_it_has_a_result_and_then_offers_to
     night.results("B>C")
     pairing = night.pairing("D-E")
     found = night.do(adjudication.preview, ruling=lambda: night.correct("D>E"))
-    assert (found.voided, [standoff[1:] for standoff in found.standoffs]) == ([], [(["D"], ["E"])])
+    assert (found.voided, [draw[1:] for draw in found.outdated_draws]) == ([], [(["D"], ["E"])])
     night.rule(adjudication.correct, pairing=pairing, winner=night["D"].pk, redraw=True)
     assert (night.listed(), night.listed("finished", stage__name="Playoff")) == (["A-D", "B-C"], [])
 
@@ -378,9 +378,9 @@ def test_a_large_change_that_is_cut_off_is_finished_by_the_next_deadline(club, m
         crash.setattr("tourney.events.rooms.tables.follow_event", lambda batches: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             night.do(running.start)
-    assert (night.event.behind, night.event.pairings.exclude(table=None).count()) == (True, 0)
+    assert (night.event.is_catching_up, night.event.pairings.exclude(table=None).count()) == (True, 0)
     club.clock.advance(15)
-    assert not night.event.behind
+    assert not night.event.is_catching_up
     assert night.ready() and all(pairing.table for pairing in night.ready())
     night.play_out()
     assert night.status == "finished"

@@ -10,7 +10,7 @@ from tests.support import ROOT
 from tourney.formats import FORMATS, Player, Settings, StageState
 from tourney.formats.draw_sheet import DrawSheet
 from tourney.formats.sheet_layout import Size, lay_out
-from tourney.formats.values import Fact, State, Status
+from tourney.formats.values import State, Status, StoredPairing
 from tourney.formats.wiring import wiring_of
 
 SINGLE, DOUBLE = FORMATS["single-elimination"], FORMATS["double-elimination"]
@@ -25,17 +25,17 @@ KNOCKOUTS = {
 
 def played_out(kind, field, seed=0):
     """Yields the plan and its sheet, before each result and at the end."""
-    (rules, settings), coin, facts = KNOCKOUTS[kind], random.Random(seed), []
+    (rules, settings), coin, pairings = KNOCKOUTS[kind], random.Random(seed), []
     players, lines = rules.draw([Player(n) for n in range(1, field + 1)], settings, {})
     while True:
-        state = StageState(settings, players, facts, lines, released=1)
+        state = StageState(settings, players, pairings, lines, released=1)
         plan = rules.plan(state)
         yield plan, DrawSheet(plan.meetings, () if plan.finished else rules.rounds_ahead(state))
         if plan.finished:
             return
         node, meeting = coin.choice([item for item in plan.meetings.items() if item[1].state is State.READY])
         seats = meeting.first, meeting.second
-        facts.append(Fact(1, node, *seats, coin.choice(seats), Status.FINISHED, 1))
+        pairings.append(StoredPairing(1, node, *seats, coin.choice(seats), Status.FINISHED, 1))
 
 
 @pytest.mark.parametrize("kind", KNOCKOUTS)

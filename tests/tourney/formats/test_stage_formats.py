@@ -19,7 +19,7 @@ KNOCKOUT = FORMATS["single-elimination"]
 
 
 def played(stage):
-    return [fact for fact in stage.record.state.facts if fact.status == "finished"]
+    return [pairing for pairing in stage.record.state.pairings if pairing.status == "finished"]
 
 
 def main_and_consolation(size, losers, coin):
@@ -47,8 +47,8 @@ def test_groups_are_filled_in_a_snake():
 def test_with_a_first_match_consolation_exactly_the_losers_of_a_first_match_enter(size):
     for seed in range(3):
         stages, main, consolation = main_and_consolation(size, "first-match", random.Random(seed))
-        first_matches = {seat: fact for fact in reversed(played(main)) for seat in fact.seats}
-        losers = {seat for seat, fact in first_matches.items() if fact.winner != seat}
+        first_matches = {seat: pairing for pairing in reversed(played(main)) for seat in pairing.seats}
+        losers = {seat for seat, pairing in first_matches.items() if pairing.winner != seat}
         assert {player.id for player in consolation.record.state.players} == losers
         fewest, most = match_range(stages, size)
         assert fewest <= len(played(main) + played(consolation)) <= most
@@ -64,8 +64,10 @@ def test_a_progressive_consolation_of_32_lets_later_losers_in_later():
     _, main, consolation = main_and_consolation(32, "3", random.Random(1))
     assert (len(consolation.record.state.players), len(played(consolation))) == (28, 27)
     lost_in = {seat: f.node.round for f in played(main) for seat in f.seats if seat != f.winner}
-    entered_in = {seat: fact.node.round for fact in reversed(played(consolation)) for seat in fact.seats}
-    last = max(fact.node.round for fact in played(consolation))
+    entered_in = {
+        seat: pairing.node.round for pairing in reversed(played(consolation)) for seat in pairing.seats
+    }
+    last = max(pairing.node.round for pairing in played(consolation))
     assert {(lost_in[seat], last + 1 - number) for seat, number in entered_in.items()} == {
         (1, 6),
         (2, 5),
@@ -84,9 +86,9 @@ def test_a_progressive_consolation_puts_rematches_off():
     coin, rematches = random.Random(7), 0
     for _ in range(40):
         _, main, consolation = main_and_consolation(32, "", coin)
-        met = {frozenset(fact.seats) for fact in played(main)}
-        early = [fact for fact in played(consolation) if fact.node.round <= 3]
-        rematches += sum(frozenset(fact.seats) in met for fact in early)
+        met = {frozenset(pairing.seats) for pairing in played(main)}
+        early = [pairing for pairing in played(consolation) if pairing.node.round <= 3]
+        rematches += sum(frozenset(pairing.seats) in met for pairing in early)
     assert rematches == 0
 
 
@@ -129,7 +131,7 @@ def test_an_elimination_swiss_ends_with_one_player_who_has_a_life_left(size, liv
     ).values()
     champion, *rest = stage.plan.standings
     assert (champion.losses < lives, {row.losses for row in rest}) == (True, {lives})
-    last_round = {seat: fact.node.round for fact in played(stage) for seat in fact.seats}
+    last_round = {seat: pairing.node.round for pairing in played(stage) for seat in pairing.seats}
     assert [last_round[row.entrant] for row in rest] == sorted(
         (last_round[r.entrant] for r in rest), reverse=True
     )
@@ -138,7 +140,7 @@ def test_an_elimination_swiss_ends_with_one_player_who_has_a_life_left(size, liv
 def test_lengths_are_counted_back_from_the_final():
     record = first_stage(KNOCKOUT, 16, replace(Settings(KNOCKOUT.parse_points("5-7-9")), third_place=True))
     (stage,) = play_out([record], random.Random(0)).values()
-    lengths = {(KNOCKOUT.label(fact.node, 16), fact.points) for fact in played(stage)}
+    lengths = {(KNOCKOUT.label(pairing.node, 16), pairing.points) for pairing in played(stage)}
     assert lengths == {
         ("Round 1", 5),
         ("Quarter-finals", 5),

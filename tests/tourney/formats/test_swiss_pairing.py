@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from tourney.formats import FORMATS
-from tourney.formats.swiss import Result, Scoreboard
+from tourney.formats.swiss import ReleasedPairing, Scoreboard
 from tourney.formats.swiss_pairing import best_matching, bye_candidates, pair_round
 from tourney.formats.twisted_sister import variants_on_offer
 from tourney.formats.values import Player, Presence
@@ -16,7 +16,7 @@ def board_after(names, *rounds, out=None):
     """Each round is written "A>D B>E C", where a lone letter has the bye."""
     players = [Player(ord(name), (out or {}).get(name, Presence.ACTIVE)) for name in names]
     results = [
-        Result(number, ord(game[0]), ord(game[2]) if len(game) > 1 else None, ord(game[0]))
+        ReleasedPairing(number, ord(game[0]), ord(game[2]) if len(game) > 1 else None, ord(game[0]))
         for number, games in enumerate(rounds, start=1)
         for game in games.split()
     ]
@@ -128,9 +128,9 @@ def random_rounds(swiss, field, rounds, rng):
             penalties([(by_id[a], by_id[b]) for a, b in draw.pairs], by_id.get(draw.bye), contenders),
         )
         for a, b in draw.pairs:
-            results.append(Result(board.rounds + 1, a, b, rng.choices((a, b, None), (10, 10, 1))[0]))
+            results.append(ReleasedPairing(board.rounds + 1, a, b, rng.choices((a, b, None), (10, 10, 1))[0]))
         if draw.bye is not None:
-            results.append(Result(board.rounds + 1, draw.bye, None, draw.bye))
+            results.append(ReleasedPairing(board.rounds + 1, draw.bye, None, draw.bye))
         if rng.random() < 0.2:
             leaver = rng.randrange(field)
             players[leaver] = Player(leaver, Presence.WITHDRAWN)
@@ -167,8 +167,10 @@ def test_any_swiss_survives_forfeits_withdrawals_and_corrections(swiss):
             draw, number = swiss.pair(board), board.rounds + 1
             seated = [player for pair in draw.pairs for player in pair] + [*{draw.bye} - {None}]
             assert sorted(seated) == [player.id for player in players if player.active]
-            results += [Result(number, a, b, rng.choices((a, b, None), (9, 9, 1))[0]) for a, b in draw.pairs]
-            results += [Result(number, bye, None, bye) for bye in {draw.bye} - {None}]
+            results += [
+                ReleasedPairing(number, a, b, rng.choices((a, b, None), (9, 9, 1))[0]) for a, b in draw.pairs
+            ]
+            results += [ReleasedPairing(number, bye, None, bye) for bye in {draw.bye} - {None}]
             if rng.random() < 0.3:
                 leaver = rng.randrange(field)
                 players[leaver] = Player(leaver, rng.choice((Presence.WITHDRAWN, Presence.DISQUALIFIED)))

@@ -1,11 +1,11 @@
-"""Events as plain values, played through `settle`, which is the truth that trials are held to."""
+"""Events as plain values, played through `reconcile_event`, which is the truth that trials are held to."""
 
 import random
 from dataclasses import replace
 
 from tourney.formats import Player, Settings, StageState, get_format
 from tourney.formats.qualifying import parse_places
-from tourney.formats.stages import EventRecord, Progress, StageRecord, Takes, settle
+from tourney.formats.stages import EventRecord, Progress, StageRecord, Takes, reconcile_event
 from tourney.formats.values import Presence, Status
 
 KNOCKOUT = "single-elimination"
@@ -26,19 +26,24 @@ def event_of(field, first, *later):
 
 
 def stored(event):
-    return replace(event, stages=[settled.record for settled in settle(event).values()])
+    return replace(event, stages=[reconciled.record for reconciled in reconcile_event(event).values()])
 
 
 def ready(event):
-    return [(s.id, fact) for s in event.stages for fact in s.state.facts if fact.status is Status.READY]
+    return [
+        (s.id, pairing)
+        for s in event.stages
+        for pairing in s.state.pairings
+        if pairing.status is Status.READY
+    ]
 
 
-def with_result(event, key, fact, winner, scores=None):
-    result = fact._replace(status=Status.FINISHED, winner=winner, outcome="played", scores=scores)
+def with_result(event, key, pairing, winner, scores=None):
+    result = pairing._replace(status=Status.FINISHED, winner=winner, outcome="played", scores=scores)
 
     def entered(record):
-        facts = [result if other == fact else other for other in record.state.facts]
-        return replace(record, state=replace(record.state, facts=facts))
+        pairings = [result if other == pairing else other for other in record.state.pairings]
+        return replace(record, state=replace(record.state, pairings=pairings))
 
     return stored(replace(event, stages=[entered(s) if s.id == key else s for s in event.stages]))
 
@@ -57,8 +62,8 @@ def without(event, entrant):
 def played(event, matches=10_000, seed=0):
     coin = random.Random(seed)
     while matches and (due := ready(event)):
-        key, fact = coin.choice(due)
-        event, matches = with_result(event, key, fact, coin.choice(fact.seats)), matches - 1
+        key, pairing = coin.choice(due)
+        event, matches = with_result(event, key, pairing, coin.choice(pairing.seats)), matches - 1
     return event
 
 

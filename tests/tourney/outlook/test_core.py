@@ -11,7 +11,7 @@ from tests.tourney.outlook.imagined import event_of, is_over, played, ready, sta
 from tourney.formats import Format
 from tourney.formats.event_places import event_standings
 from tourney.formats.prizes import chance_to_win
-from tourney.formats.stages import settle
+from tourney.formats.stages import reconcile_event
 from tourney.formats.values import Status
 from tourney.outlook.core import simulation
 from tourney.outlook.core.odds import Odds, chance_at_score
@@ -39,22 +39,22 @@ SWISSES = {
 
 
 def rehearsal_of(event, seed=0, **known):
-    return Rehearsal(Situation(event, REAL_BOARDS, **known), settle(event), random.Random(seed))
+    return Rehearsal(Situation(event, REAL_BOARDS, **known), reconcile_event(event), random.Random(seed))
 
 
 def champions(event):
-    return {row.entrant for row in event_standings(settle(event)) if row.place == 1}
+    return {row.entrant for row in event_standings(reconcile_event(event)) if row.place == 1}
 
 
 def by_arithmetic(event, ratings):
-    """Every way in which the event can go, through `settle`."""
+    """Every way in which the event can go, through `reconcile_event`."""
     if is_over(event):
         return Counter({entrant: 1 / len(champions(event)) for entrant in champions(event)})
-    key, fact = ready(event)[0]
-    first_wins = chance_to_win(ratings[fact.first], ratings[fact.second], fact.points)
+    key, pairing = ready(event)[0]
+    first_wins = chance_to_win(ratings[pairing.first], ratings[pairing.second], pairing.points)
     chances = Counter()
-    for winner, share in zip(fact.seats, (first_wins, 1 - first_wins), strict=True):
-        for entrant, chance in by_arithmetic(with_result(event, key, fact, winner), ratings).items():
+    for winner, share in zip(pairing.seats, (first_wins, 1 - first_wins), strict=True):
+        for entrant, chance in by_arithmetic(with_result(event, key, pairing, winner), ratings).items():
             chances[entrant] += share * chance
     return chances
 
@@ -62,12 +62,16 @@ def by_arithmetic(event, ratings):
 def replayed(event, trial):
     """Enter a trial's results as the event calls its matches. It must call just those."""
     results = {(key, match.node): match for key, stage in trial.items() for match in stage.referee.matches}
-    scores = {(key, fact.node): fact.scores for key, stage in trial.items() for fact in stage.ending.facts}
+    scores = {
+        (key, pairing.node): pairing.scores
+        for key, stage in trial.items()
+        for pairing in stage.ending.pairings
+    }
     while due := ready(event):
-        key, fact = due[0]
-        match = results.pop((key, fact.node))
-        assert (match.first, match.second, match.points) == (*fact.seats, fact.points)
-        event = with_result(event, key, fact, match.winner, scores.get((key, fact.node)))
+        key, pairing = due[0]
+        match = results.pop((key, pairing.node))
+        assert (match.first, match.second, match.points) == (*pairing.seats, pairing.points)
+        event = with_result(event, key, pairing, match.winner, scores.get((key, pairing.node)))
     assert is_over(event) and not results
     return event
 
@@ -96,7 +100,7 @@ def test_a_swiss_trial_is_about_as_long_as_the_real_thing(shape):
     event = played(event_of(*SWISSES[shape]), 3)
     endings = [played(event, seed=seed) for seed in range(8)]
     real = [
-        sum(f.status is Status.FINISHED for s in end.stages for f in s.state.facts) - 3 for end in endings
+        sum(f.status is Status.FINISHED for s in end.stages for f in s.state.pairings) - 3 for end in endings
     ]
     rehearsal = rehearsal_of(event)
     imagined = [sum(len(s.referee.matches) for s in rehearsal.play(whole=True).values()) for _ in range(100)]
@@ -157,7 +161,7 @@ def test_whoever_is_still_in_has_won_a_trial_or_is_a_long_shot():
     found = forecast(Situation(event, REAL_BOARDS), seconds=0.001)
     winners = {entrant for entrant, chance in found.chances.items() if chance}
     assert found.long_shots and not winners.intersection(found.long_shots)
-    assert winners.union(found.long_shots) == settle(event)[1].still_in < set(event.presences)
+    assert winners.union(found.long_shots) == reconcile_event(event)[1].still_in < set(event.presences)
 
 
 def test_chances_do_not_depend_on_how_many_trials_there_was_time_to_timetable(monkeypatch):
@@ -196,9 +200,9 @@ def test_few_boards_later_stages_and_waiting_for_rounds_each_take_longer():
 
 def test_time_spent_at_a_table_counts_and_a_waiting_player_is_told_when():
     event = event_of(3, stage(1))
-    ((key, fact),) = ready(event)
+    ((key, pairing),) = ready(event)
     fresh, late, overdue = (
-        forecast(Situation(event, REAL_BOARDS, in_play={(key, fact.node): InPlay(so_far)}))
+        forecast(Situation(event, REAL_BOARDS, in_play={(key, pairing.node): InPlay(so_far)}))
         for so_far in (0, 40, 900)
     )
     assert fresh.next_match.keys() == {1} and fresh.next_match[1] == pytest.approx(55, abs=4)
@@ -244,8 +248,8 @@ def test_a_verdict_waits_until_it_is_proved():
     event = event_of(4, stage(1, "round-robin"), stage(2, takes="places", places="1"))
     for winners in ((1, 2), (1, 4)):  # 1 beats 4 and 3; 2 beats 3, and loses to 4.
         assert verdicts(rehearsal_of(event)).get(1) is None
-        for key, fact in ready(event):
-            event = with_result(event, key, fact, next(seat for seat in winners if seat in fact.seats))
+        for key, pairing in ready(event):
+            event = with_result(event, key, pairing, next(seat for seat in winners if seat in pairing.seats))
     assert {e: v.qualified for e, v in verdicts(rehearsal_of(event)).items()} == {3: False}
     key, last = next(due for due in ready(event) if 1 in due[1].seats)
     assert verdicts(rehearsal_of(with_result(event, key, last, 1)))[1].qualified

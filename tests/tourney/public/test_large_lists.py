@@ -43,7 +43,7 @@ def test_a_snapshot_is_made_once_for_each_change_and_is_the_event_as_it_stands(
         snapshot = snapshot_of(event)
         with django_assert_num_queries(0):
             assert snapshot_of(event) is snapshot
-        assert [stage.record for stage in snapshot.settled.values()] == [
+        assert [stage.record for stage in snapshot.reconciled.values()] == [
             stage.record for stage in as_it_stands(event).values()
         ]
         night.play_round()

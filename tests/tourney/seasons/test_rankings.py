@@ -3,12 +3,12 @@ import copy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tourney.seasons.rankings import Rankings, Result
+from tourney.seasons.rankings import MatchResult, Rankings
 
 
 def rungs_after(size, winner, loser):
     rankings = Rankings(rungs=list(range(1, size + 1)))
-    rankings.apply(Result(winner, loser, 5))
+    rankings.apply(MatchResult(winner, loser, 5))
     return rankings.rungs
 
 
@@ -23,7 +23,7 @@ def test_a_first_win_gives_the_bottom_rung_before_it_is_applied():
     assert rungs_after(2, 9, 8) == [1, 2, 9]
 
 
-results = st.builds(Result, st.integers(1, 6), st.integers(1, 6), st.integers(1, 11), st.booleans())
+results = st.builds(MatchResult, st.integers(1, 6), st.integers(1, 6), st.integers(1, 11), st.booleans())
 
 
 @given(st.lists(results.filter(lambda result: result.winner != result.loser), max_size=20))

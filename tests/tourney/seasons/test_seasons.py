@@ -13,7 +13,7 @@ from tourney.clubs import identity
 from tourney.events import adjudication, running
 from tourney.events.entries import services as entries
 from tourney.seasons import services, tables
-from tourney.seasons.models import Book, Total
+from tourney.seasons.models import StoredRankings, Total
 from tourney.series.services import create_series
 
 YEAR = {"name": "2030", "starts_on": date(2030, 1, 1), "ends_on": date(2030, 12, 31)}
@@ -188,7 +188,7 @@ def test_audit_finds_a_wrong_copy(cast):
     cast.play("A", "B")
     table(year)
     Total.objects.update(points=1)
-    Book.objects.update(ratings=[], rungs=[])
+    StoredRankings.objects.update(ratings=[], rungs=[])
     assert [fault.split()[3] for fault in faults()] == ["ratings", "rungs", "table"]
 
 

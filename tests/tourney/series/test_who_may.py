@@ -92,8 +92,8 @@ def test_each_api_call_is_public_or_for_the_clubs_staff(ids, people, api):
                     "/api/v1/" + route.format(id=ids[route.split("/")[0]])
                 ).status_code
         assert set(statuses.values()) <= {200, 204, 400, 401, 403}, call
-        let_in = {role for role, status in statuses.items() if status not in (401, 403)}
-        assert let_in == (people.keys() if call in PUBLIC_CALLS else STAFF), call
+        lift_exclusion = {role for role, status in statuses.items() if status not in (401, 403)}
+        assert lift_exclusion == (people.keys() if call in PUBLIC_CALLS else STAFF), call
 
 
 def test_each_page_is_public_or_for_the_clubs_staff(cast, ids, people):

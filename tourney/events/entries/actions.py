@@ -71,7 +71,7 @@ ACTIONS = {
             inputs.text("username", 40, "Account", required=False),
             inputs.only(
                 lambda entrant: entrant.event.is_online,
-                inputs.word(
+                inputs.choice(
                     "bot", "Or a computer player", lambda entrant: [("", "—"), *levels()], required=False
                 ),
             ),

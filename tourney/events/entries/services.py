@@ -145,7 +145,7 @@ def check_newcomers(event: Event, newcomers: Sequence[Entrant]) -> None:
         raise Conflict(f"An event takes at most {MAX_ENTRANTS:,} entrants.")
 
 
-def take_in(event: Event, newcomers: Sequence[Entrant], by: User) -> None:
+def prepare_newcomers(event: Event, newcomers: Sequence[Entrant], by: User) -> None:
     """All that stands between somebody and an entry, new or handed on. It is not saved here."""
     eligibility.find_members(event, newcomers, by)
     check_newcomers(event, newcomers)
@@ -155,7 +155,7 @@ def take_in(event: Event, newcomers: Sequence[Entrant], by: User) -> None:
 def _let_play(event: Event, entrants: Sequence[Entrant], by: User) -> None:
     for entrant in entrants:
         entrant.event = event
-        let_in(entrant, by)
+        lift_exclusion(entrant, by)
     eligibility.check_none_banned(event, entrants)
     fees.charge(event, entrants)
 
@@ -167,7 +167,7 @@ def exclude(entrant: Entrant, by: User) -> None:
         entrant.event.exclusions.update_or_create(user_id=entrant.user_id, defaults={"by_admin": by_admin})
 
 
-def let_in(entrant: Entrant, by: User) -> None:
+def lift_exclusion(entrant: Entrant, by: User) -> None:
     """Lift the exclusion of the entrant's account, if it has one and `by` may."""
     if entrant.user_id and (exclusion := entrant.event.exclusions.filter(user=entrant.user_id).first()):
         if exclusion.by_admin and not by.is_site_admin:
@@ -204,7 +204,7 @@ def _bot_names(event: Event, level: str, number: int) -> list[str]:
 
 def _enter(event: Event, by: User, newcomers: list[Entrant]) -> list[Entrant]:
     require_status(event, *OPEN)
-    take_in(event, newcomers, by)
+    prepare_newcomers(event, newcomers, by)
     places = None if event.is_under_way else free_places(event)
     for position, entrant in enumerate(newcomers):
         if places is not None and position >= places:
@@ -229,7 +229,7 @@ def _seat_late(event: Event, newcomers: Sequence[Entrant]) -> None:
     players = [player for player in state.players if player.line is not None]
     for entrant in newcomers:
         try:
-            (player,), stage.lines = stage.rules.seat_late(
+            (player,), stage.lines = stage.get_format().seat_late(
                 replace(state, players=players, lines=stage.lines), entrant.pk, begun
             )
         except FormatError as error:
@@ -354,7 +354,7 @@ def claim(*, entrant: Entrant, user: User) -> None:
         if event.entrants.filter(user=user).exists():
             raise Conflict("Your account already has an entry in this event.")
         entrant.user, entrant.key = user, private_key()
-        let_in(entrant, user)
+        lift_exclusion(entrant, user)
         log.record(entrant, user, "claim", name=entrant.name, username=user.username)
         entrant.save()
         unsettle([entrant])

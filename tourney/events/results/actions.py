@@ -75,7 +75,7 @@ ACTIONS = {
         "Decide the match",
         running.enter_result,
         (
-            inputs.Result(),
+            inputs.WinnerAndScore(),
             FORFEIT,
             RULING_REASON,
         ),

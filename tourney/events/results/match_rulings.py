@@ -99,7 +99,9 @@ def _reopen(pairing: Pairing, by: User, kind: str, reason: str, **parameters: An
         raise Conflict(f"That pairing is {pairing.status}, so it cannot be played.")
     if event.ended_early:
         raise Conflict("The event was ended early. Take back its last round to reopen it.")
-    if why_not := not pairing.bracket and stage.rules.why_not_replay(pairing.node, stage.released_rounds):
+    if why_not := not pairing.bracket and stage.get_format().why_not_replay(
+        pairing.node, stage.released_rounds
+    ):
         raise Conflict(why_not)
     if pairing.status == Pairing.Status.FINISHED:
         parameters["before"] = wording.stored_result(pairing)

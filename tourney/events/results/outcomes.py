@@ -10,7 +10,7 @@ from barpoint.core.timekeeping import now
 from games.models import Match
 
 from ... import signals
-from ...formats.values import Fact, Status
+from ...formats.values import Status, StoredPairing
 from ...models import Call, Entrant, Event, Pairing
 from .. import log, wording
 from ..broadcasts import show_calls, show_entries
@@ -88,7 +88,7 @@ def ended_matches(event: Event) -> QuerySet[Pairing]:
     return event.pairings.filter(status=Pairing.Status.READY, match__status=Match.Status.FINISHED)
 
 
-def take_in_ended_matches(event: Event) -> None:
+def store_ended_matches(event: Event) -> None:
     for pairing in (
         ended_matches(event).select_related("match", "first", "second").order_by("match__ended_at")
     ):
@@ -107,7 +107,7 @@ def take_in_ended_matches(event: Event) -> None:
             if seat.ready and not entrant.accepted:  # Coming to the table is accepting the entry.
                 event.entrants.filter(pk=entrant.pk).update(accepted=True)
             absent = match.outcome == Match.Outcome.NO_SHOW and entrant.pk != winner
-            if absent and pairing.own_stage.rules.withdraws_no_shows:
+            if absent and pairing.own_stage.get_format().withdraws_no_shows:
                 event.entrants.filter(pk=entrant.pk).update(status=Entrant.Status.WITHDRAWN)
                 log.record(entrant, None, "no-show", name=entrant.name)
 
@@ -147,13 +147,13 @@ def undecide(pairing: Pairing) -> None:
         signals.result_changed.send(Pairing, pairing=pairing, is_correction=True)
 
 
-def void(event: Event, facts: Iterable[Fact], reason: str) -> None:
+def void(event: Event, stored_pairings: Iterable[StoredPairing], reason: str) -> None:
     """They stay on record. Those that are only planned are left to the reconciler."""
-    released = [fact for fact in facts if fact.status is not Status.WAITING]
-    pairings = Pairing.objects.filter(pk__in=[fact.id for fact in released])
+    released = [pairing for pairing in stored_pairings if pairing.status is not Status.WAITING]
+    pairings = Pairing.objects.filter(pk__in=[pairing.id for pairing in released])
     close_calls(event, Call.objects.filter(pairing__in=pairings))
     pairings.update(status=Pairing.Status.VOID, void_reason=reason, settled=False, disputed=False)
-    show_entries(seat for fact in released for seat in fact.seats)
+    show_entries(seat for pairing in released for seat in pairing.seats)
 
 
 def take_out(entrant: Entrant, status: str, why: Statement) -> None:
@@ -181,7 +181,7 @@ def unsettle(entrants: Iterable[Entrant]) -> None:
 def drop_proposal(pairing: Pairing) -> None:
     """A round that is paired from the standings is paired again when this result changes them."""
     stage = pairing.own_stage
-    if stage.rules.pairs_afresh:
+    if stage.get_format().pairs_afresh:
         stage.pairings.filter(
             status=Pairing.Status.WAITING, bracket="", round__gt=stage.released_rounds
         ).delete()

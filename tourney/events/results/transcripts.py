@@ -124,7 +124,9 @@ def _take_off(pairing: Pairing, by: User | None, reason: str) -> None:
 def _check_terms(pairing: Pairing, transcript: matfile.MatchRecord) -> None:
     game = transcript.rules.variant
     if game.key != pairing.variant:
-        raise Refusal(f"The transcript is of {game.name}, but this pairing plays {pairing.game.name}.")
+        raise Refusal(
+            f"The transcript is of {game.name}, but this pairing plays {pairing.get_variant().name}."
+        )
     if transcript.length != pairing.points:
         played = f"a match to {transcript.length}" if transcript.length else "a money session"
         raise Refusal(f"The transcript is of {played}, but this pairing is to {pairing.points}.")

@@ -13,7 +13,7 @@ from games.engine import Rules
 from games.models import TIMERS, UNFINISHED, Match
 from games.services import rulings
 from games.services.play import game_of
-from games.services.tables import NewMatch, Player, call_matches
+from games.services.tables import NewMatch, Occupant, call_matches
 
 from ... import signals
 from ...leagues import play_by
@@ -140,9 +140,9 @@ def _seat(event: Event, seating: Sequence[tuple[Pairing, int]]) -> None:
 
 
 def _terms(event: Event, pairing: Pairing) -> NewMatch:
-    game = pairing.game
+    game = pairing.get_variant()
     first, second = (
-        Player(e.name, e.user_id, e.bot, e.muted, e.accepted and not event.is_arranged)
+        Occupant(e.name, e.user_id, e.bot, e.muted, e.accepted and not event.is_arranged)
         for e in pairing.entrants
     )
     waits_for_start = game.timed and event.pacing == Event.Pacing.DIRECTOR

@@ -84,7 +84,7 @@ ACTIONS = {
         "Break the tie",
         stage_running.break_tie,
         (
-            inputs.word("method", "How: pick, play-off or lots", lambda stage: METHODS.items()),
+            inputs.choice("method", "How: pick, play-off or lots", lambda stage: METHODS.items()),
             inputs.some_of("through", "Who goes on, if you pick", _level),
         ),
         about=sights.TIE,

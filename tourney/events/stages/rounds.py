@@ -9,12 +9,12 @@ from barpoint.core.models import User
 
 from ...formats import Node, Side
 from ...formats.labels import round_label
-from ...formats.stages import SettledStage
-from ...formats.values import Fact, TakeBack
+from ...formats.stages import ReconciledStage
+from ...formats.values import StoredPairing, TakeBack
 from ...models import Entrant, Event, Pairing, Stage, StageEntry
 from .. import log, wording
 from ..editing import STARTED, directing, directing_stage, reloaded_entrant, reloaded_stage, require_status
-from ..loading import as_it_stands, load_facts, state_of
+from ..loading import as_it_stands, load_pairings, state_of
 from ..results.outcomes import void
 from . import releases
 from .stage_settings import check_length
@@ -42,10 +42,12 @@ def release(
         require_status(event, Event.Status.RUNNING)
         found = _proposing(event, stage)
         number = found.proposed_round or 0
-        if found.rules.changes_variant:
+        if found.get_format().changes_variant:
             releases.announce_game(found, number, variant, house_rules)
         elif house_rules or variant not in (None, "", found.variant):
-            raise Refusal(f"Every round of this event is {found.game.name}, so it takes no other variant.")
+            raise Refusal(
+                f"Every round of this event is {found.get_variant().name}, so it takes no other variant."
+            )
         if event.has_stages and not found.proposal_label:
             log.record(event, by, "release-stage", stage=found.name)
         else:
@@ -61,7 +63,7 @@ def swap(*, event: Event, by: User, first: int, second: int, stage: int | None =
     with directing(event, by) as event:
         require_status(event, *Event.UNDER_WAY)
         found = _proposing(event, stage)
-        if not found.rules.can_swap(found.released_rounds):
+        if not found.get_format().can_swap(found.released_rounds):
             raise Conflict("Players can be swapped only before the draw is released.")
         one, other = reloaded_entrant(event, first), reloaded_entrant(event, second)
         entries = list(found.entries.filter(entrant__in=(one, other), entrant__status=Entrant.Status.ACTIVE))
@@ -81,11 +83,13 @@ def swap(*, event: Event, by: User, first: int, second: int, stage: int | None =
 
 def _take_back_in(stage: Stage) -> TakeBack | None:
     own = stage.pairings.exclude(bracket=Side.TIE_BREAK)
-    facts = load_facts(stage.event, own.exclude(status=Status.WAITING))[stage.pk]
+    pairings = load_pairings(stage.event, own.exclude(status=Status.WAITING))[stage.pk]
     latest = (
         own.filter(status=Status.FINISHED).order_by("decided_at", "pk").values_list("pk", flat=True).last()
     )
-    return stage.rules.take_back(state_of(stage, (), facts), next((f for f in facts if f.id == latest), None))
+    return stage.get_format().take_back(
+        state_of(stage, (), pairings), next((f for f in pairings if f.id == latest), None)
+    )
 
 
 def _by_latest_play(event: Event) -> list[Stage]:
@@ -107,7 +111,7 @@ def take_back_round(*, event: Event, by: User, reason: str, stage: int | None = 
             if taken := _take_back_in(found):
                 log.rule(event, by, "take-back", reason, round=wording.round_data(found, taken.round))
                 event.ended_early = False
-                void(event, taken.facts, "taken-back")
+                void(event, taken.pairings, "taken-back")
                 found.round_set.filter(number__gt=taken.released).update(variant="", house_rules={})
                 found.held |= taken.released < found.released_rounds
                 found.released_rounds = taken.released
@@ -116,13 +120,17 @@ def take_back_round(*, event: Event, by: User, reason: str, stage: int | None = 
         raise Conflict("No round has been released, so there is none to take back.")
 
 
-def _latest_round(stage: Stage) -> list[Fact]:
-    return load_facts(stage.event, stage.pairings.filter(bracket="", round=stage.released_rounds))[stage.pk]
+def _latest_round(stage: Stage) -> list[StoredPairing]:
+    return load_pairings(stage.event, stage.pairings.filter(bracket="", round=stage.released_rounds))[
+        stage.pk
+    ]
 
 
 def can_pair_again(stage: Stage) -> bool:
     """No result of the round is in, but for forfeits by players who have left."""
-    if not (stage.rules.pairs_afresh and stage.released_rounds and stage.status == Stage.Status.RUNNING):
+    if not (
+        stage.get_format().pairs_afresh and stage.released_rounds and stage.status == Stage.Status.RUNNING
+    ):
         return False
     both_here = Q(first__status=Entrant.Status.ACTIVE, second__status=Entrant.Status.ACTIVE)
     results = stage.pairings.filter(bracket="", round=stage.released_rounds, status=Status.FINISHED)
@@ -146,21 +154,21 @@ def pair_again(*, stage: Stage, by: User, reason: str = "") -> None:
 
 def void_unplayed_round(stage: Stage) -> None:
     """A round that nobody played gives no win for its bye."""
-    if stage.rules.pairs_afresh and stage.status == Stage.Status.RUNNING:
-        facts = _latest_round(stage)
-        if not any(fact.outcome for fact in facts):
-            void(stage.event, facts, "ended")
+    if stage.get_format().pairs_afresh and stage.status == Stage.Status.RUNNING:
+        pairings = _latest_round(stage)
+        if not any(pairing.outcome for pairing in pairings):
+            void(stage.event, pairings, "ended")
 
 
-def uncalled_rounds(settled: SettledStage) -> dict[Node, int]:
+def uncalled_rounds(reconciled: ReconciledStage) -> dict[Node, int]:
     """The rounds whose length can still change, each by one of its nodes, with the length that it has."""
-    record = settled.record
+    record = reconciled.record
     state = record.state
-    called = {fact.node[:2] for fact in state.facts if fact.is_called}
+    called = {pairing.node[:2] for pairing in state.pairings if pairing.is_called}
     rounds: dict[tuple[Side, int], tuple[Node, int]] = {}
-    for fact in state.facts:
-        rounds.setdefault(fact.node[:2], (fact.node, fact.points))
-    for node in record.rules.rounds_ahead(state) if state.lines else ():
+    for pairing in state.pairings:
+        rounds.setdefault(pairing.node[:2], (pairing.node, pairing.points))
+    for node in record.format.rounds_ahead(state) if state.lines else ():
         rounds.setdefault(node[:2], (node, record.lengths.get(node[:2], state.settings.points[-1])))
     return dict(found for key, found in rounds.items() if key not in called)
 
@@ -175,7 +183,7 @@ def set_length(*, stage: Stage, by: User, round: int, points: int, bracket: str 
             raise Conflict(f"There is no round {round} in which no match has been called.")
         if len(meant) > 1:
             choices = "; ".join(
-                f"{node.side} for {round_label(stage.rules, node, stage.lines)}" for node in meant
+                f"{node.side} for {round_label(stage.get_format(), node, stage.lines)}" for node in meant
             )
             raise Refusal(f"Say which bracket's round {round} is meant: {choices}.")
         check_length(stage, points)

@@ -83,7 +83,7 @@ def stage_of(subject: Event | Stage) -> Stage:
     if isinstance(subject, Stage):
         return subject
     first = subject.first_stage
-    has_losers = first.rules.consolation() and not subject.has_stages
+    has_losers = first.get_format().consolation() and not subject.has_stages
     takes = (
         Stage.Takes.LOSERS
         if has_losers
@@ -158,7 +158,7 @@ class StageSettings(Input):
     def from_form(self, cleaned: Mapping[str, Any], subject: Event | Stage) -> Json:
         """What the page hides goes back to its default."""
         settings = {name: cleaned[name] for name in ON_PAGE if name in cleaned}
-        rules = Stage(format=settings["format"], takes=settings["takes"]).rules
+        rules = Stage(format=settings["format"], takes=settings["takes"]).get_format()
         hidden = [option for option in FORMAT_OPTIONS if option not in rules.options]
         hidden += [name for name in ("places", "losers") if name != settings["takes"]]
         like = subject.first_stage if isinstance(subject, Event) else subject
@@ -184,7 +184,7 @@ class RoundChoice(Input):
         choices = [
             (
                 f"{node.side} {node.round}",
-                f"{round_label(subject.rules, node, subject.lines)}, now to {points}",
+                f"{round_label(subject.get_format(), node, subject.lines)}, now to {points}",
             )
             for node, points in lengths.items()
         ]

@@ -7,16 +7,16 @@ from barpoint.core.models import User
 
 from ...formats.base import MIN_ENTRANTS
 from ...formats.qualifying import Method, TieRuling, draw_lots
-from ...formats.stages import Settled, engaged
+from ...formats.stages import ReconciledStages, engaged
 from ...models import Entrant, Event, Pairing, Stage, StageEntry
 from .. import log
 from ..broadcasts import show_entries
 from ..editing import OPEN, STARTED, directing_stage, editing, own_or_directed, reloaded_stage, require_status
-from ..loading import as_it_stands, load_facts
+from ..loading import as_it_stands, load_pairings
 from ..results.outcomes import void
 
 
-def may_sign_up(stage: Stage, stages: Settled) -> list[int]:
+def may_sign_up(stage: Stage, stages: ReconciledStages) -> list[int]:
     """Those who are out of every other stage, in seeding order."""
     if stage.takes != Stage.Takes.SIGN_UP or stage.closed or not stage.event.is_under_way:
         return []
@@ -99,7 +99,7 @@ def start_stage(*, stage: Stage, by: User, entrants: Sequence[int] = ()) -> None
         if entrants:
             sign_up(stage=stage, by=by, entrants=entrants)
         if (size := stage.entries.count()) >= MIN_ENTRANTS:
-            stage.rules.check(size, stage.settings)
+            stage.get_format().check(size, stage.settings)
         log.record(stage.event, by, "start-stage", stage=stage.name, players=size)
         stage.closed = True
         stage.save()
@@ -131,6 +131,6 @@ def redraw(*, stage: Stage, by: User, reason: str) -> None:
         if stage.takes != Stage.Takes.PLACES or not stage.closed or event.ended_early:
             raise Conflict("Only a stage of qualifiers that has been drawn can be drawn again.")
         log.rule(event, by, "redraw", reason, stage=stage.name)
-        void(event, load_facts(event, stage.pairings.all())[stage.pk], "drawn-again")
+        void(event, load_pairings(event, stage.pairings.all())[stage.pk], "drawn-again")
         stage.status, stage.closed, stage.released_rounds = Stage.Status.WAITING, False, 0
         stage.save()

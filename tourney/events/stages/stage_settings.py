@@ -54,9 +54,9 @@ def check_play(stage: Stage) -> None:
     stage.name = tidy(stage.name)
     clean_fields(stage, exclude=["event", "source"])
     for option in FORMAT_OPTIONS:
-        if getattr(stage, option) != getattr(Stage(), option) and option not in stage.rules.options:
+        if getattr(stage, option) != getattr(Stage(), option) and option not in stage.get_format().options:
             takers = ", ".join(kind.name for kind in FORMATS.values() if option in kind.options)
-            raise Refusal(f"{option} does not apply to {stage.rules.name}, only to {takers}.")
+            raise Refusal(f"{option} does not apply to {stage.get_format().name}, only to {takers}.")
     if "rounds" in rules.options and stage.rounds is None:
         raise Refusal(f"A {rules.name} needs its number of rounds.")
     if stage.bye_filler and not event.is_online:
@@ -71,13 +71,13 @@ def check_play(stage: Stage) -> None:
 
 
 def check_length(stage: Stage, points: int) -> None:
-    stage.rules.parse_points(str(points))
+    stage.get_format().parse_points(str(points))
     for game in (*_games_played(stage), get_variant(stage.variant)):
         game.check_length(points)
 
 
 def _games_played(stage: Stage) -> list[Variant]:
-    if not stage.rules.changes_variant:
+    if not stage.get_format().changes_variant:
         return [get_variant(stage.variant, **stage.house_rules)]
     stage.variant_pool = list(dict.fromkeys(stage.variant_pool))
     games = [variant_with(key, stage.house_rules) for key in stage.variant_pool or one_point_variants()]
@@ -119,7 +119,7 @@ def check_intake(stage: Stage, stages: list[Stage]) -> None:
 
 def _check_consolation(stage: Stage, source: Stage, rivals: list[Stage]) -> None:
     able = " or ".join(kind.name.lower() for kind in FORMATS.values() if kind.consolation())
-    if source.rules.consolation() is None:
+    if source.get_format().consolation() is None:
         raise Refusal(f"Only the losers of a {able} can drop into another stage, and {source.name} is none.")
     if stage.format != source.format:
         raise Refusal(f"A stage that takes losers as they lose must be a {able}.")

@@ -31,7 +31,7 @@ def new_stage(event: Event, settings: dict[str, Any]) -> Stage:
     stage = Stage(event=event, source=event.first_stage)
     _assign(stage, settings)
     source = next((other for other in event.stage_list if other.pk == stage.source_id), None)
-    if source and "variant" not in settings and not source.rules.changes_variant:
+    if source and "variant" not in settings and not source.get_format().changes_variant:
         stage.variant, stage.cube = source.variant, settings.get("cube", source.cube)
         stage.house_rules = settings.get("house_rules", source.house_rules)
     event.stage_list.append(stage)

@@ -26,7 +26,7 @@ MOST_PIECES = 5
 def look_at(event: Event, entrant_ids: Iterable[int | None] | None = None) -> None:
     """By default, at everybody. It costs the change one query."""
     chosen = None if entrant_ids is None else sorted(set(filter(None, entrant_ids)))
-    if chosen != [] and not event.behind:  # Catching up ends with a look at everybody.
+    if chosen != [] and not event.is_catching_up:  # Catching up ends with a look at everybody.
         look = Look(event=event, entrants=chosen)
         look.due(now())
         look.save()
@@ -86,7 +86,7 @@ def _tell(event_id: int, entrant_ids: Sequence[int]) -> bool:
     rows = _locked_rows(event_id, entrant_ids)
     reading = Reading(event_id, entrant_ids)
     event = reading.event
-    if event.behind:
+    if event.is_catching_up:
         return False
     notices: list[Notice] = []
     changed, outdated = [], []

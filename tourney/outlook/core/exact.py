@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ...formats.stages import SettledStage
+from ...formats.stages import ReconciledStage
 from ...formats.values import UNKNOWN, Meeting, Node, Side
 from .odds import Odds
 
@@ -14,7 +14,7 @@ Arrivals = dict[int | None, float]
 """The chance of each player, or of nobody, coming to a seat."""
 
 
-def exact_chances(stage: SettledStage, odds: Odds) -> dict[int, float] | None:
+def exact_chances(stage: ReconciledStage, odds: Odds) -> dict[int, float] | None:
     meetings = stage.plan.meetings
     finals = [node for node in meetings if node.side is Side.FINAL]
     if (

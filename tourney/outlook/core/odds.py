@@ -29,7 +29,7 @@ class Odds:
 
     def __init__(self, situation: Situation, stage: StageRecord) -> None:
         self._ratings, self._lengths = situation.ratings, stage.lengths
-        self._called = {fact.node: fact.points for fact in stage.state.facts if fact.is_called}
+        self._called = {pairing.node: pairing.points for pairing in stage.state.pairings if pairing.is_called}
         self._in_play = {node: match for (key, node), match in situation.in_play.items() if key == stage.id}
         self._game = situation.games.get(stage.id, Game())
 

@@ -55,7 +55,7 @@ def _usual_lengths(stage: StageRecord) -> list[tuple[str, tuple[int, ...]]]:
     for length in range(1, LONGEST + 1, 2):
         for text in (str(length), f"{length}-{length + 2}"):
             try:
-                found.append((text, stage.rules.parse_points(text)))
+                found.append((text, stage.format.parse_points(text)))
             except FormatError:
                 continue
     return found

@@ -16,8 +16,8 @@ def verdicts(rehearsal: Rehearsal) -> dict[int, Verdict]:
         ]
         if not onward or record.progress is not Progress.RUNNING:
             continue
-        for entrant, (best, worst) in record.rules.place_ranges(
-            record.state, rehearsal.settled[record.id].plan
+        for entrant, (best, worst) in record.format.place_ranges(
+            record.state, rehearsal.reconciled[record.id].plan
         ).items():
             sure_of = [stage for stage, places in onward if places.first <= best and worst <= places.last]
             if sure_of:

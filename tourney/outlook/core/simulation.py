@@ -8,7 +8,7 @@ from dataclasses import replace
 from statistics import median, quantiles
 
 from ...formats.event_places import event_standings
-from ...formats.stages import Progress, Settled, settle
+from ...formats.stages import Progress, ReconciledStages, reconcile_event
 from ...formats.values import Presence
 from .exact import exact_chances
 from .proofs import verdicts
@@ -29,14 +29,14 @@ SMALL_FIELD = 8
 def forecast(situation: Situation, *, seconds: float = CPU_SECONDS, time_only: bool = False) -> Forecast:
     """Each trial has the same dice every time, so that chances hardly move while the event stands still."""
     started = time.thread_time()
-    settled = settle(replace(situation.event, auto=False))
+    reconciled = reconcile_event(replace(situation.event, auto=False))
     nobody = dict.fromkeys(situation.event.presences, 0.0)
     if situation.cancelled:
         return Forecast(nobody, Range(0, 0, 0))
-    if all(stage.record.progress is Progress.FINISHED for stage in settled.values()):
-        return Forecast(nobody | _final_shares(settled, situation), Range(0, 0, 0))
+    if all(stage.record.progress is Progress.FINISHED for stage in reconciled.values()):
+        return Forecast(nobody | _final_shares(reconciled, situation), Range(0, 0, 0))
     dice = random.Random()
-    rehearsal = Rehearsal(situation, settled, dice)
+    rehearsal = Rehearsal(situation, reconciled, dice)
     known, proved = {} if time_only else _known_chances(rehearsal), verdicts(rehearsal)
     wins: defaultdict[int, float] = defaultdict(float)
     ends: list[float] = []
@@ -75,16 +75,16 @@ def forecast(situation: Situation, *, seconds: float = CPU_SECONDS, time_only: b
 
 def _contenders(rehearsal: Rehearsal, proved: Mapping[int, Verdict]) -> set[int]:
     playing = {
-        entrant for record in rehearsal.title_path for entrant in rehearsal.settled[record.id].still_in
+        entrant for record in rehearsal.title_path for entrant in rehearsal.reconciled[record.id].still_in
     }
     through = {entrant for entrant, verdict in proved.items() if verdict.qualified}
     return (playing - proved.keys()) | through
 
 
 def _known_chances(rehearsal: Rehearsal) -> dict[int, float] | None:
-    situation, last = rehearsal.situation, rehearsal.settled[rehearsal.title_path[-1].id]
+    situation, last = rehearsal.situation, rehearsal.reconciled[rehearsal.title_path[-1].id]
     if last.record.progress is Progress.FINISHED:
-        return _final_shares(rehearsal.settled, situation)
+        return _final_shares(rehearsal.reconciled, situation)
     active = [
         entrant for entrant, presence in situation.event.presences.items() if presence is Presence.ACTIVE
     ]
@@ -93,7 +93,7 @@ def _known_chances(rehearsal: Rehearsal) -> dict[int, float] | None:
     return exact_chances(last, rehearsal.odds[last.record.id])
 
 
-def _final_shares(settled: Settled, situation: Situation) -> dict[int, float]:
-    first = [row.entrant for row in event_standings(settled) if row.place == 1]
+def _final_shares(reconciled: ReconciledStages, situation: Situation) -> dict[int, float]:
+    first = [row.entrant for row in event_standings(reconciled) if row.place == 1]
     first = [entrant for entrant in first if situation.event.presences[entrant] is not Presence.DISQUALIFIED]
     return {entrant: 1 / len(first) for entrant in first}

@@ -94,7 +94,7 @@ def _steps(rehearsal: Rehearsal, trial: dict[int, Played], dice: random.Random) 
     last_pause: dict[int | None, Step | None] = {}
     for record in rehearsal.records:
         pause = last_pause.get(record.source) if record.places else None
-        for matches in _rounds(trial[record.id], together=record.rules.waits_for_rounds(record.state)):
+        for matches in _rounds(trial[record.id], together=record.format.waits_for_rounds(record.state)):
             played = [
                 seated.get((record.id, m.node)) or step_for(record.id, m).follow([pause]) for m in matches
             ]

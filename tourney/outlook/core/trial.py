@@ -1,4 +1,4 @@
-"""One imagined run of the rest of an event. `formats.stages.settle` is what it is tested against."""
+"""One imagined run of the rest of an event. `formats.stages.reconcile_event` is what it is tested against."""
 
 import random
 from collections import Counter
@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from ...formats.base import MIN_ENTRANTS
 from ...formats.qualifying import Qualifying
-from ...formats.stages import Progress, Settled, StageRecord, Takes
+from ...formats.stages import Progress, ReconciledStages, StageRecord, Takes
 from ...formats.values import (
     Ending,
-    Fact,
     Meeting,
     Node,
     Origin,
@@ -21,6 +20,7 @@ from ...formats.values import (
     StageState,
     State,
     Status,
+    StoredPairing,
 )
 from .odds import Odds
 from .values import Situation
@@ -48,7 +48,7 @@ class DiceReferee:
         self.matches.append(Imagined(node, first, second, points, winner))
         return winner
 
-    def result(self, node: Node, meeting: Meeting) -> Fact:
+    def result(self, node: Node, meeting: Meeting) -> StoredPairing:
         first, second = meeting.first, meeting.second
         assert first is not None and second is not None
         winner, scores = self.winner(node, first, second, meeting.points), None
@@ -56,7 +56,7 @@ class DiceReferee:
         if self._scored:
             lost_with = int(self._dice.random() * points)
             scores = (points, lost_with) if winner == first else (lost_with, points)
-        return Fact(
+        return StoredPairing(
             0, node, first, second, winner, Status.FINISHED, points, meeting.group, False, "played", scores
         )
 
@@ -72,12 +72,17 @@ class Played(NamedTuple):
 class Rehearsal:
     """What all the trials of one situation share."""
 
-    def __init__(self, situation: Situation, settled: Settled, dice: random.Random) -> None:
-        self.situation, self.settled, self.dice = situation, settled, dice
-        self.records = [stage.record for stage in settled.values()]
+    def __init__(self, situation: Situation, reconciled: ReconciledStages, dice: random.Random) -> None:
+        self.situation, self.reconciled, self.dice = situation, reconciled, dice
+        self.records = [stage.record for stage in reconciled.values()]
         self.odds = {record.id: Odds(situation, record) for record in self.records}
-        played = [fact for record in self.records for fact in record.state.facts if fact.outcome == "played"]
-        self._scored = all(fact.scores for fact in played)
+        played = [
+            pairing
+            for record in self.records
+            for pairing in record.state.pairings
+            if pairing.outcome == "played"
+        ]
+        self._scored = all(pairing.scores for pairing in played)
         self._states = {record.id: self._state_of(record) for record in self.records}
         #: The stages that decide first place: each after the first takes the best places of the one before.
         self.title_path = [self.records[0]]
@@ -90,9 +95,9 @@ class Rehearsal:
         return sorted(later, key=lambda other: other.places or ())
 
     def _state_of(self, record: StageRecord) -> StageState:
-        facts = [fact for fact in record.state.facts if fact.node.side is not Side.TIE_BREAK]
+        pairings = [pairing for pairing in record.state.pairings if pairing.node.side is not Side.TIE_BREAK]
         go_on = max((other.places.last for other in self.onward(record) if other.places), default=None)
-        return replace(record.state, facts=facts, go_on=go_on)
+        return replace(record.state, pairings=pairings, go_on=go_on)
 
     def play(self, *, whole: bool) -> dict[int, Played]:
         """By stage, in playing order. Unless `whole`, only the stages that decide first place."""
@@ -103,11 +108,11 @@ class Rehearsal:
             if record.takes is Takes.LOSERS:
                 state = _fed_by(record, state, done[record.source or 0])
             elif state.lines or record.progress is Progress.FINISHED:
-                plan = self.settled[record.id].plan
+                plan = self.reconciled[record.id].plan
             elif record.places and record.source:
                 if record.source not in qualifying:
                     qualifying[record.source] = self._qualifying(
-                        self.settled[record.source].record, done[record.source]
+                        self.reconciled[record.source].record, done[record.source]
                     )
                 origins = qualifying[record.source].qualifiers(record.places)
                 state = _drawn(record, state, [Player(entrant) for entrant in origins], origins)
@@ -115,9 +120,9 @@ class Rehearsal:
                 state = _drawn(record, state, self._field(record, done), {})
             referee = DiceReferee(self.odds[record.id], self.dice, scored=self._scored)
             if state.lines and not (plan and plan.finished):
-                ending = record.rules.play_on(state, referee, plan)
+                ending = record.format.play_on(state, referee, plan)
             else:
-                ending = Ending(plan or record.rules.plan(replace(state, ended=True)), state.facts)
+                ending = Ending(plan or record.format.plan(replace(state, ended=True)), state.pairings)
             done[record.id] = Played(state, ending, referee)
         return done
 
@@ -149,9 +154,9 @@ class Rehearsal:
         lines = {
             line for o in self.onward(source) if o.places for line in (o.places.first - 1, o.places.last)
         }
-        state, seed = replace(played.state, facts=played.ending.facts), self.dice.getrandbits(31)
+        state, seed = replace(played.state, pairings=played.ending.pairings), self.dice.getrandbits(31)
         play_offs = [
-            f for f in source.state.facts if f.node.side is Side.TIE_BREAK and f.status is Status.FINISHED
+            f for f in source.state.pairings if f.node.side is Side.TIE_BREAK and f.status is Status.FINISHED
         ]
         while True:
             found = Qualifying(
@@ -189,5 +194,5 @@ def _drawn(
     playing = [player for player in players if player.active]
     if len(playing) < MIN_ENTRANTS:
         return replace(state, players=playing)
-    drawn, lines = record.rules.draw(playing, state.settings, origins)
-    return replace(state, players=drawn, lines=lines, released=0, facts=[])
+    drawn, lines = record.format.draw(playing, state.settings, origins)
+    return replace(state, players=drawn, lines=lines, released=0, pairings=[])
