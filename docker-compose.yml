@@ -1,4 +1,4 @@
-# Cluster mode. It needs a .env file with two secrets: see docs/operations.md.
+# Cluster mode. It needs a .env file with two secrets: see docs/keeping/operations.md.
 
 # Fixed, or a new download in another folder would get new, empty volumes.
 name: barpoint

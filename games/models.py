@@ -247,7 +247,7 @@ LISTED_ON_HOME_PAGE = models.Q(stored_policy__listed=True)
 
 
 class Action(models.Model):
-    """An entry in a match's log, which only grows. docs/api.md lists the kinds."""
+    """An entry in a match's log, which only grows. docs/api/matches.md lists the kinds."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="actions", db_index=False)
     number = models.PositiveIntegerField()

@@ -1,4 +1,4 @@
-"""A table's socket. docs/api.md describes its messages."""
+"""A table's socket. docs/api/matches.md describes its messages."""
 
 import uuid
 from collections import defaultdict

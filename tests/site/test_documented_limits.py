@@ -1,4 +1,4 @@
-"""docs/operations.md gives each limit's status. These reach the limit, and compare."""
+"""docs/keeping/operations.md gives each limit's status. These reach the limit, and compare."""
 
 import re
 
@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import PASSWORD, ROOT
 
-PAGE = (ROOT / "docs/operations.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/keeping/operations.md").read_text(encoding="utf-8")
 DOCUMENTED = {what: int(status) for what, status in re.findall(r"^\| (.+?) \| .+ \| (4\d\d) \|$", PAGE, re.M)}
 
 

@@ -1,4 +1,4 @@
-"""The variant that docs/variants.md shows, from a package of its own."""
+"""The variant that docs/developing/variants.md shows, from a package of its own."""
 
 import os
 import shutil
@@ -49,4 +49,4 @@ def test_an_event_is_played_with_it(tmp_path):
 
 
 def test_the_docs_show_this_very_code():
-    assert (EXAMPLE / "straggler.py").read_text() in (ROOT / "docs/variants.md").read_text()
+    assert (EXAMPLE / "straggler.py").read_text() in (ROOT / "docs/developing/variants.md").read_text()

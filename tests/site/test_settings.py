@@ -69,7 +69,10 @@ def test_three_web_processes_and_the_workers_fit_in_postgresql_as_it_comes(setti
 
 def test_every_documented_setting_reaches_the_containers_and_may_be_left_out(settings_with):
     table = (
-        (ROOT / "docs/operations.md").read_text(encoding="utf-8").split("## Settings")[1].split("\n## ")[0]
+        (ROOT / "docs/keeping/operations.md")
+        .read_text(encoding="utf-8")
+        .split("## Settings")[1]
+        .split("\n## ")[0]
     )
     documented = set(re.findall(r"`([A-Z_]+)`", " ".join(re.findall(r"^\| (`.*?) \|", table, re.MULTILINE))))
     read = set(re.findall(r'env\.\w+\(\s*"([A-Z_]+)"', (ROOT / "barpoint/settings.py").read_text()))

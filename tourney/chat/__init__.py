@@ -1,1 +1,1 @@
-"""An event's lobby: the chat of its entrants and staff. See docs/leagues.md."""
+"""An event's lobby: the chat of its entrants and staff. See docs/directing/leagues.md."""

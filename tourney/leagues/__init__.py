@@ -1,1 +1,1 @@
-"""Leagues: how each pair finds its own time. See docs/leagues.md."""
+"""Leagues: how each pair finds its own time. See docs/directing/leagues.md."""

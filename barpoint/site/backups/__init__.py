@@ -1,1 +1,1 @@
-"""Making, keeping and restoring backups. docs/backups.md describes them to the keeper."""
+"""Making, keeping and restoring backups. docs/keeping/backups.md describes them to the keeper."""

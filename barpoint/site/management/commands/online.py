@@ -55,7 +55,9 @@ class Command(BaseCommand):
         if not 1024 <= port <= 65_535:
             raise CommandError(_("The port is a number from 1024 to 65535."))
         if settings.REDIS_URL:
-            raise CommandError(_("A cluster goes online by docker-compose.yml. See docs/operations.md."))
+            raise CommandError(
+                _("A cluster goes online by docker-compose.yml. See docs/keeping/operations.md.")
+            )
         return found[1]
 
     def _show(self, files: list[plan.File]) -> None:
