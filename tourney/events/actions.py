@@ -151,7 +151,7 @@ ACTIONS = {
         rounds.take_back_round,
         (_stage("The one that played last"), inputs.reason()),
         "The latest round is voided with its Bux and ratings, and is paired again.",
-        lambda event: event.released_rounds and event.status != Event.Status.CANCELLED,
+        lambda event: event.first_stage.released_rounds and event.status != Event.Status.CANCELLED,
         Preview.ALWAYS,
         about=sights.ROUNDS,
     ),
