@@ -5,6 +5,7 @@ class BotsConfig(AppConfig):
     name = "bots"
 
     def ready(self) -> None:
+        from barpoint.core import additions
         from barpoint.runtime import deadlines
         from games import extensions
 
@@ -13,5 +14,5 @@ class BotsConfig(AppConfig):
         from .players import LEVELS
 
         extensions.computers.update(dict.fromkeys(LEVELS, thinking.decide))
-        extensions.replay_panels.append(views.review_panel)
+        additions.register("replay-panels", "bots/review.html", views.review_panel)
         deadlines.register(Review, reviewing.run_review, lock_order=30)

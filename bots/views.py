@@ -1,7 +1,5 @@
 from typing import Any
 
-from django.http import HttpRequest
-from django.template.loader import render_to_string
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,6 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from barpoint.core.accounts.services import current_user
+from barpoint.core.additions import Variables
 from games.live.store import get_match
 from games.models import Match
 
@@ -16,9 +15,8 @@ from . import reviewing
 from .grades import GRADES, SKILL_LEVELS
 
 
-def review_panel(request: HttpRequest, match: Match) -> str:
-    context = {"match": match, "grades": GRADES, "skill_levels": SKILL_LEVELS}
-    return render_to_string("bots/review.html", context, request) if match.is_finished else ""
+def review_panel(match: Match, viewer: object) -> Variables:
+    return {"grades": GRADES, "skill_levels": SKILL_LEVELS} if match.is_finished else None
 
 
 class ReviewSerializer(serializers.Serializer[Any]):

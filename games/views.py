@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import NotFound, Refusal
 
-from . import engine, extensions, matfile
+from . import engine, matfile
 from .diagrams import diagrams
 from .forms import TableForm
 from .live.store import get_match
@@ -50,7 +50,6 @@ def table(request: HttpRequest, match_id: int) -> HttpResponse:
         "invite": invite,
         "seat_is_kept": not tables.admits(match, invite),
         "variant_is_new": seat is not None and match.is_new_to(current_user(request).pk),
-        "panels": [panel(request, match) for panel in extensions.table_panels],
     }
     return render(request, "games/table.html", context)
 
@@ -70,7 +69,6 @@ def replay(request: HttpRequest, match_id: int) -> HttpResponse:
         "seat": match.seat_of(request.user) or 0,
         "winner_name": None if match.winner is None else match.names[match.winner],
         "has_mat": matfile.can_write(match.rules),
-        "panels": [panel(request, match) for panel in extensions.replay_panels],
     }
     return render(request, "games/replay.html", context)
 

@@ -7,8 +7,9 @@ class TourneyConfig(AppConfig):
     verbose_name = "Events"
 
     def ready(self) -> None:
+        from barpoint.core import additions
         from barpoint.runtime import deadlines, live
-        from games import extensions, signals
+        from games import signals
 
         from .events import (
             broadcasts,
@@ -22,9 +23,9 @@ class TourneyConfig(AppConfig):
         deadlines.register(Event, listeners.run_event_deadline, lock_order=10)
         signals.match_ended.connect(listeners.match_ended)
         signals.match_changed.connect(listeners.match_changed)
-        extensions.home_panels.append(panels.home)
-        extensions.table_panels.append(panels.table)
-        extensions.replay_panels.append(panels.replay)
+        additions.register("home-panels", "public/panels/home.html", panels.home)
+        additions.register("table-panels", "public/panels/table.html", panels.pairing)
+        additions.register("replay-panels", "public/panels/replay.html", panels.pairing)
         live.register("events", home.events)
         live.register("featured", home.featured_match, every=home.BOARD_SECONDS)
         live.register("event", fragments.event)

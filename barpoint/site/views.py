@@ -1,9 +1,7 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 
 from barpoint.core.admission import Work
-from games import extensions
 from tourney.clubs.views.home import site_home
 
 from . import health as site_health
@@ -13,13 +11,8 @@ from .models import FailingDeadline
 def home(request: HttpRequest) -> HttpResponse:
     if "lobby" not in request.GET and (club_page := site_home(request)):
         return club_page
-    panels = [panel(request) for panel in (_failing_deadlines, *extensions.home_panels)]
-    return render(request, "home.html", {"panels": panels})
-
-
-def _failing_deadlines(request: HttpRequest) -> str:
-    failing = request.user.is_superuser and FailingDeadline.objects.exists()
-    return render_to_string("failing_deadlines.html") if failing else ""
+    timers_fail = request.user.is_superuser and FailingDeadline.objects.exists()
+    return render(request, "site/home.html", {"timers_fail": timers_fail})
 
 
 @Work.HEALTH.mark

@@ -6,7 +6,7 @@ from django.db.models import Model, Sum
 
 from barpoint.core.models import Uptime, User
 from barpoint.runtime import uptime
-from games import seams
+from games import extensions
 from games.models import Match
 from games.services import play
 from tourney.events import adjudication, running, setup
@@ -154,7 +154,7 @@ class Night:
         for _ in range(turns):
             match = self.match(names)
             game = play.game_of(match)
-            action = seams.computers["easy"]("easy", game)
+            action = extensions.computers["easy"]("easy", game)
             steps = tuple(step[:2] for step in action.steps)
             command = play.Command(action.kind.value, version=match.version, steps=steps)
             play.act(match_id=match.pk, user=(match.white, match.black)[game.actor], command=command)

@@ -1,18 +1,11 @@
-"""What higher packages add to a club: parts of its pages, and what they derive from its results."""
+"""What higher packages derive from a club's results."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.http import HttpRequest
-
 from ..formats.prizes import STARTING_RATING
-from .models import Club, Member
-
-
-class Link(NamedTuple):
-    label: str
-    url: str
+from .models import Club
 
 
 class Ranking(NamedTuple):
@@ -23,17 +16,6 @@ class Ranking(NamedTuple):
 class SeasonChoice(NamedTuple):
     id: int
     name: str
-
-
-club_panels: list[Callable[[HttpRequest, Club], str]] = []
-"""Each returns safe HTML, or "". They follow what is on now and next."""
-member_panels: list[Callable[[HttpRequest, Member], str]] = []
-club_links: list[Callable[[Club], Iterable[Link]]] = []
-"""For everybody, beside Members."""
-planning_links: list[Callable[[Club], Iterable[Link]]] = []
-"""For the staff, beside Run one event."""
-staff_links: list[Callable[[Club], Iterable[Link]]] = []
-"""For the staff, beside the settings."""
 
 
 @dataclass

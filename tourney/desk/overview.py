@@ -1,6 +1,6 @@
 """What the director's desk adds to the overview: each table's clock and presence, and what to do next."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -8,7 +8,6 @@ from functools import cached_property
 from django.core.paginator import Page
 from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.functions import Lower
-from django.utils.safestring import mark_safe
 
 from barpoint.core.models import User
 from barpoint.core.timekeeping import from_seconds, now
@@ -33,9 +32,6 @@ from ..pages.window import PLAYERS
 
 RECENT_RESULTS = 8
 REGULARS = 40
-
-panels: list[Callable[[Event], str]] = []
-"""What higher packages show below the tables. Each returns safe HTML, or ""."""
 
 
 @dataclass(slots=True)
@@ -100,10 +96,6 @@ class Desk(Overview):
 
     def _by_name(self, ids: Iterable[int], most: int | None = PLAYERS) -> list[Entrant]:
         return list(self.event.entrants.filter(pk__in=list(ids)).order_by(Lower("name"))[:most])
-
-    @property
-    def panels(self) -> list[str]:
-        return [mark_safe(panel(self.event)) for panel in panels]
 
     @cached_property
     def overdue(self) -> int:

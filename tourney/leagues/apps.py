@@ -6,11 +6,11 @@ class LeaguesConfig(AppConfig):
     name = "tourney.leagues"
 
     def ready(self) -> None:
+        from barpoint.core import additions
         from barpoint.runtime import deadlines, live
 
         from .. import signals
         from ..clubs.signals import anonymised
-        from ..desk import overview
         from ..events import broadcasts
         from ..models import Ruling
         from ..notices.news import changes
@@ -27,4 +27,5 @@ class LeaguesConfig(AppConfig):
             "fixtures", fragments.fixtures, may_see=fragments.is_own_entry, opens_to=fragments.is_entry_key
         )
         broadcasts.ENTRY_FRAGMENTS.append("fixtures")
-        overview.panels.append(fragments.desk_panel)
+        additions.register("desk-head", "leagues/desk_head.html")
+        additions.register("desk-panels", "leagues/desk.html", fragments.desk_panel)

@@ -3,6 +3,7 @@
 from django.db.models import Prefetch
 from django.template.loader import render_to_string
 
+from barpoint.core.additions import Variables
 from barpoint.core.models import User
 from barpoint.core.timekeeping import now
 
@@ -35,18 +36,17 @@ def fixtures(entrant_id: int) -> str:
     return render_to_string("leagues/own_fixtures.html", context)
 
 
-def desk_panel(event: Event) -> str:
+def desk_panel(event: Event) -> Variables:
     if not (event.is_arranged and event.is_under_way):
-        return ""
+        return None
     unplayed = Fixture.objects.filter(
         pairing__event=event, pairing__status=Pairing.Status.READY, pairing__match=None
     )
     coming = unplayed.filter(pairing__play_by__gt=now())
     closings = Prefetch("pairing__rulings", Ruling.objects.filter(kind="close-table"), "closed_tables")
     overdue = with_details(unplayed.filter(pairing__play_by__lte=now())).prefetch_related(closings)
-    context = {
+    return {
         "overdue": overdue[:LISTED_AT_THE_DESK],
         "coming": with_details(coming)[:LISTED_AT_THE_DESK],
         "unlisted": max(0, coming.count() - LISTED_AT_THE_DESK),
     }
-    return render_to_string("leagues/desk.html", context)

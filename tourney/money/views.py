@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 
 from barpoint.core.accounts.services import current_user
+from barpoint.core.additions import Variables
 from games.services.records import File
 from games.views import download
 
@@ -71,3 +72,8 @@ def payouts(request: HttpRequest, pk: int) -> HttpResponse:
 def payouts_file(request: HttpRequest, pk: int) -> HttpResponse:
     event = _event(request, pk)
     return download(File(f"{slugify(event.name) or 'event'}-payouts.csv", payouts_csv(event), CSV))
+
+
+def desk_tab(event: Event, viewer: object) -> Variables:
+    """The desk's link to an event's money, for whoever may follow it."""
+    return {} if event.club and event.club.is_run_by(viewer) else None

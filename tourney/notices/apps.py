@@ -5,18 +5,16 @@ class NoticesConfig(AppConfig):
     name = "tourney.notices"
 
     def ready(self) -> None:
-        from barpoint.core import banners
+        from barpoint.core import additions, banners
         from barpoint.runtime import deadlines, live
 
         from .. import signals
-        from ..clubs import extensions
         from ..clubs.signals import anonymised
         from . import causes, delivery, field, store, unseen, upkeep
         from .models import Delivery, EventNotice, Look, WebhookDelivery
         from .news import looking
         from .webhooks import causes as webhook_causes
         from .webhooks import delivery as webhook_delivery
-        from .webhooks import views as webhook_pages
 
         deadlines.register(EventNotice, field.run_deadline, lock_order=15)
         deadlines.register(Look, looking.run_deadline, lock_order=16)
@@ -29,4 +27,7 @@ class NoticesConfig(AppConfig):
         anonymised.connect(upkeep.member_anonymised)
         banners.register(unseen.of_account)
         live.register(store.UNSEEN_FRAGMENT, unseen.of_entry)
-        extensions.staff_links.append(webhook_pages.staff_links)
+        additions.register("head", "notices/head.html")
+        additions.register("account-links", "notices/bell.html")
+        additions.register("private-page", "notices/private_links.html")
+        additions.register("club-staff-links", "notices/staff_links.html")

@@ -1,8 +1,6 @@
 """What events add to the home page, to a table and to a replay."""
 
-from django.http import HttpRequest
-from django.template.loader import render_to_string
-
+from barpoint.core.additions import Variables
 from barpoint.core.models import User
 from games.models import Match
 
@@ -10,27 +8,17 @@ from ..models import Pairing
 from .own_events import current_events
 
 
-def home(request: HttpRequest) -> str:
-    mine = isinstance(request.user, User) and current_events(request.user.pk).exists()
-    return render_to_string("public/panels/home.html", {"mine": mine}, request)
+def home(viewer: object) -> Variables:
+    return {"mine": isinstance(viewer, User) and current_events(viewer.pk).exists()}
 
 
-def _pairing_panel(template: str, request: HttpRequest, match: Match) -> str:
-    pairing = Pairing.objects.select_related("event", "first", "second").filter(match=match).first()
-    if pairing is None:
-        return ""
-    context = {
-        "pairing": pairing,
-        "event": pairing.event,
-        "is_player": match.seat_of(request.user) is not None,
-        "is_director": pairing.event.is_directed_by(request.user),
+def pairing(match: Match, viewer: object) -> Variables:
+    found = Pairing.objects.select_related("event", "first", "second").filter(match=match).first()
+    if found is None:
+        return None
+    return {
+        "pairing": found,
+        "event": found.event,
+        "is_player": match.seat_of(viewer) is not None,
+        "is_director": found.event.is_directed_by(viewer),
     }
-    return render_to_string(template, context, request)
-
-
-def table(request: HttpRequest, match: Match) -> str:
-    return _pairing_panel("public/panels/table.html", request, match)
-
-
-def replay(request: HttpRequest, match: Match) -> str:
-    return _pairing_panel("public/panels/replay.html", request, match)

@@ -5,6 +5,8 @@ class SeasonsConfig(AppConfig):
     name = "tourney.seasons"
 
     def ready(self) -> None:
+        from barpoint.core import additions
+
         from ..clubs import extensions
         from ..clubs.signals import entries_moved
         from ..signals import event_changed
@@ -15,7 +17,7 @@ class SeasonsConfig(AppConfig):
         extensions.results.rankings = tables.rankings
         extensions.results.seasons = tables.season_choices
         extensions.results.season_events = tables.season_events
-        extensions.club_links.append(panels.links)
-        extensions.planning_links.append(panels.planning_links)
-        extensions.club_panels.append(panels.club_panel)
-        extensions.member_panels.append(panels.member_panel)
+        additions.register("club-links", "seasons/panels/links.html")
+        additions.register("club-planning-links", "seasons/panels/planning.html")
+        additions.register("club-panels", "seasons/panels/club.html", panels.club_panel)
+        additions.register("member-panels", "seasons/panels/member.html", panels.member_panel)

@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 
@@ -14,7 +13,6 @@ from barpoint.core.admission import export
 from barpoint.core.errors import Refusal
 
 from ..clubs.access import check_staff
-from ..clubs.extensions import Link
 from ..clubs.models import Club
 from ..models import Event
 from ..money.copying import pots_like
@@ -26,14 +24,6 @@ from .forms import SeriesEventForm, WhenForm, specimen
 from .models import Series
 
 DATES_A_PAGE = 14
-
-
-def links(club: Club) -> Iterator[Link]:
-    yield Link("Calendar", reverse("series:calendar", args=[club.slug]))
-
-
-def planning_links(club: Club) -> Iterator[Link]:
-    yield Link("New series", reverse("series:create", args=[club.slug]))
 
 
 def calendar(request: HttpRequest, slug: str) -> HttpResponse:

@@ -10,9 +10,11 @@ from django.utils.safestring import mark_safe
 
 from barpoint.runtime import live as fragments
 
+from .. import additions
 from ..configuration.current import current_site
 
 register = template.Library()
+register.simple_tag(additions.render, takes_context=True, name="additions")
 
 PAGES_THAT_LOG_IN = ("login", "signup", "password_reset", "password_reset_confirm")
 

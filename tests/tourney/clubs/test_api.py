@@ -85,4 +85,4 @@ def test_a_site_admin_makes_a_club_the_home_page(cast, post, client):
     for club in (other, cast.club.pk):
         post(f"clubs/{club}/standing/", 200, by=cast.admin, is_home=True)
     assert "<h1>Riverside</h1>" in client.get("/").text
-    assert "home.html" in [template.name for template in client.get("/?lobby").templates]
+    assert "site/home.html" in [template.name for template in client.get("/?lobby").templates]

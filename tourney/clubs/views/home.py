@@ -10,7 +10,6 @@ from barpoint.core.models import User
 
 from ...events import agenda
 from ...models import Entrant, Event
-from .. import extensions
 from ..access import is_insider
 from ..models import Club, Member
 
@@ -63,9 +62,5 @@ def _page(request: HttpRequest, club: Club) -> HttpResponse:
         "running": agenda.in_play(events)[: 2 * LISTED],
         "coming": agenda.next_up(events, LISTED),
         "finished": finished.order_by("-finished_at")[:LISTED],
-        "links": [link for source in extensions.club_links for link in source(club)],
-        "planning_links": [link for source in extensions.planning_links if is_staff for link in source(club)],
-        "staff_links": [link for source in extensions.staff_links if is_staff for link in source(club)],
-        "panels": [panel(request, club) for panel in extensions.club_panels],
     }
     return render(request, "clubs/club.html", context)

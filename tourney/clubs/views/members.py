@@ -93,7 +93,6 @@ def member(request: HttpRequest, pk: int) -> HttpResponse:
         "ranking": extensions.results.rankings(found.club).get(pk, extensions.Ranking()),
         "history": history,
         "page": page,
-        "panels": [panel(request, found) for panel in extensions.member_panels],
         "offers": actions.offers(found, request.user, actions.MEMBER_ACTIONS),
     }
     if discipline.may_read_history(found, request.user):

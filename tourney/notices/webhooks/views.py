@@ -3,14 +3,12 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import Conflict, Refusal
 from barpoint.core.submissions.changes import ChangesForm
 
-from ...clubs.extensions import Link
 from ...clubs.models import Club
 from ..models import MAX_URL_LENGTH, Webhook
 from ..subscriptions import Visit
@@ -31,10 +29,6 @@ class WebhookForm(forms.Form):
 
 class ChangeForm(ChangesForm, WebhookForm):
     active = forms.BooleanField(label="Turned on", required=False)
-
-
-def staff_links(club: Club) -> list[Link]:
-    return [Link("Webhooks", reverse("notices:webhooks", args=[club.slug]))]
 
 
 @login_required
