@@ -19,6 +19,10 @@ django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
+IS_CHECKOUT = (PACKAGE_DIR.parent / "manage.py").exists()
+# Templates and the manual are inside the package in a wheel, and beside it in a checkout.
+FILES_DIR = PACKAGE_DIR.parent if IS_CHECKOUT else PACKAGE_DIR
+MANUAL_DIR = FILES_DIR / "docs"
 DATA_DIR = datadir.locate()
 os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "numba"))
 # A network this small is slower on many threads, and they would take cores from the sockets.
@@ -82,7 +86,7 @@ INSTALLED_APPS = [
     "tourney.seasons",
     "barpoint.site",
 ]
-if (PACKAGE_DIR.parent / "manage.py").exists():  # A checkout. The wheel has no tools.
+if IS_CHECKOUT:  # The wheel has no tools.
     INSTALLED_APPS.append("tools")
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -110,8 +114,7 @@ FORM_RENDERER = "barpoint.core.forms.Renderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        # Inside the package in a wheel, beside it in a checkout.
-        "DIRS": [PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"],
+        "DIRS": [FILES_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -124,7 +127,7 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [PACKAGE_DIR / "static"]
+STATICFILES_DIRS = [PACKAGE_DIR / "static", ("manual", MANUAL_DIR / "pictures")]
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0  # File names carry no hash, so browsers revalidate and an upgrade shows at once.
 TIME_ZONE = "UTC"
