@@ -53,6 +53,12 @@ def send(client, route, about, body):
     return getattr(client, method)(f"/api/v1/{address}", body, **encoding)
 
 
+def is_done_or_refused(response):
+    """With a reason that lies in the request: not for want of permission, a limit or an outage."""
+    status = response.status_code
+    return status in (200, 201, 204) or (status in (400, 404, 409) and bool(response.json()["detail"]))
+
+
 @contextmanager
 def undone():
     with transaction.atomic():
