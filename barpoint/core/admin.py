@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import Group
@@ -11,6 +13,21 @@ from .usernames import username_key
 
 admin.site.site_header = admin.site.site_title = "Barpoint admin"
 admin.site.unregister(Group)
+
+
+class ReadOnlyAdmin(admin.ModelAdmin[Any]):
+    """Rows change through services, which keep the rules and the logs. An admin's actions call those."""
+
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
 
 
 class UserForm(ChangesForm, forms.ModelForm[User]):

@@ -35,6 +35,13 @@ class Declared(NamedTuple):
 _declared: dict[tuple[type, Any, str], Declared] = {}
 
 
+def validated(shape: type[serializers.Serializer[Any]], data: Any, **options: Any) -> dict[str, Any]:
+    """A body or a query as its serializer reads it, or else the API's usual 400."""
+    given = shape(data=data, **options)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
 class OnlyWhatIsDeclared(throttling.BaseThrottle):
     """It stands among the throttles because they run last before every handler, and no view replaces them."""
 

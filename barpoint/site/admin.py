@@ -2,23 +2,16 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from barpoint.core.admin import ReadOnlyAdmin
+
 from . import failing_deadlines
 from .models import FailingDeadline
 
 
 @admin.register(FailingDeadline)
-class FailingDeadlineAdmin(admin.ModelAdmin[FailingDeadline]):
+class FailingDeadlineAdmin(ReadOnlyAdmin):
     list_display = ["kind", "row", "due_at", "attempts", "next_attempt_at", "cause"]
     actions = ["try_again"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: FailingDeadline | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: FailingDeadline | None = None) -> bool:
-        return False
 
     def cause(self, failure: FailingDeadline) -> str:
         return failure.error.strip().splitlines()[-1]

@@ -1,16 +1,14 @@
-from typing import Any
-
 from django.db.models import Q
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.admission import plays
+from barpoint.core.api_input import validated
 
 from .. import engine
 from ..live import snapshot
@@ -22,12 +20,6 @@ from ..views import download
 from . import serializers as shapes
 
 LISTED = 200
-
-
-def _valid(shape: type[Serializer[Any]], data: Any) -> dict[str, Any]:
-    given = shape(data=data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
 
 
 class Variants(APIView):
@@ -45,7 +37,7 @@ class Matches(APIView):
     )
     def get(self, request: Request) -> Response:
         """The newest 200 tables that have an open seat or are in play."""
-        if _valid(shapes.MatchFilter, request.query_params).get("mine"):
+        if validated(shapes.MatchFilter, request.query_params).get("mine"):
             matches = still_seated(current_user(request).pk)
         else:
             matches = Match.objects.filter(Q(status=Match.Status.PLAYING) | Q(status="open", invite=""))
@@ -55,7 +47,7 @@ class Matches(APIView):
     def post(self, request: Request) -> Response:
         """Open a table. It starts once every person at it has sent `ready`."""
         match = tables.open_table(
-            host=current_user(request), **_valid(shapes.NewTableSerializer, request.data)
+            host=current_user(request), **validated(shapes.NewTableSerializer, request.data)
         )
         return Response(shapes.NewMatchSerializer(match).data, status=201)
 
@@ -72,7 +64,7 @@ class Join(APIView):
     @extend_schema(request=shapes.JoinSerializer, responses=shapes.MatchSerializer)
     def post(self, request: Request, match_id: int) -> Response:
         """Take the open seat."""
-        given = _valid(shapes.JoinSerializer, request.data)
+        given = validated(shapes.JoinSerializer, request.data)
         match = tables.take_seat(match_id=match_id, user=current_user(request), **given)
         return Response(shapes.MatchSerializer(match).data)
 
@@ -109,7 +101,7 @@ class Chat(APIView):
     @extend_schema(parameters=[shapes.JoinSerializer], responses=shapes.RemarkSerializer(many=True))
     def get(self, request: Request, match_id: int) -> Response:
         """The last 100 remarks that the caller may see."""
-        invite = _valid(shapes.JoinSerializer, request.query_params)
+        invite = validated(shapes.JoinSerializer, request.query_params)
         remarks = chat.history(match=get_match(match_id), user=request.user, **invite)
         return Response(shapes.RemarkSerializer(remarks, many=True).data)
 
@@ -120,10 +112,9 @@ class Chat(APIView):
     )
     def post(self, request: Request, match_id: int) -> Response:
         """Say something at the table."""
-        given = _valid(shapes.SaySerializer, request.data) | _valid(
-            shapes.JoinSerializer, request.query_params
-        )
-        remark = chat.say(match_id=match_id, user=current_user(request), **given)
+        said = validated(shapes.SaySerializer, request.data)
+        invite = validated(shapes.JoinSerializer, request.query_params)
+        remark = chat.say(match_id=match_id, user=current_user(request), **said, **invite)
         return Response(shapes.RemarkSerializer(remark).data, status=201)
 
 

@@ -8,7 +8,9 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from barpoint.core.api_input import validated
 from barpoint.core.errors import Refusal
+from barpoint.core.paging import PAGE_PARAMETER, paged_response
 
 from ..events import privacy, setup
 from ..events.entries import services as entries
@@ -17,8 +19,6 @@ from ..events.exports import entrants_in_order, pairings_in_order, standings_row
 from ..models import Entrant, Event, Stage
 from . import bodies, serializers
 from .base import Confirmable, Resource, body_for, documented, either
-
-PAGE = 100
 
 
 def entrants_for(event: Event, user: object) -> list[Entrant]:
@@ -37,17 +37,17 @@ class Events(Resource[Event]):
     kind = "event"
 
     @extend_schema(
-        summary=f"The newest {PAGE} events",
+        summary="Events, newest first, 100 to a page",
         parameters=[
             OpenApiParameter("status", enum=Event.Status.values),
-            OpenApiParameter("before", int, description="Only events with a lower id: the next page."),
+            OpenApiParameter("before", int, description="Only events with a lower id."),
+            PAGE_PARAMETER,
         ],
     )
     def list(self, request: Request) -> Response:
         events = Event.objects.prefetch_related("directors", "stages").order_by("-pk")
-        wanted = bodies.EventFilter(data=request.query_params)
-        wanted.is_valid(raise_exception=True)
-        return Response(self.get_serializer(events.filter(**wanted.validated_data)[:PAGE], many=True).data)
+        wanted = validated(bodies.EventFilter, request.query_params)
+        return paged_response(request, events.filter(**wanted), serializers.EventSerializer)
 
     @extend_schema(summary="Create an event, and become its director", request=serializers.NewEventSerializer)
     def create(self, request: Request) -> Response:

@@ -3,14 +3,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from barpoint.core.accounts.services import current_user
+from barpoint.core.admin import ReadOnlyAdmin
 
-from ..admin import ReadOnly
 from .models import Club
 from .services import set_standing
 
 
 @admin.register(Club)
-class ClubAdmin(ReadOnly):
+class ClubAdmin(ReadOnlyAdmin):
     list_display = ["name", "slug", "approved", "is_home", "created_at"]
     list_filter = ["approved"]
     search_fields = ["name", "slug"]

@@ -10,20 +10,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from barpoint.core.api_input import validated
+from barpoint.core.paging import PAGE_PARAMETER, paged_response
+
 from . import push_keys, store, subscriptions
 from .kinds import KINDS, as_text
 from .models import MAX_URL_LENGTH, Notice, Subscription
 from .people import Person, choices_of, link_of, notices_of, person_for, subscriptions_of, topics_for
 from .subscriptions import Visit
 
-LISTED = 100
+MOST_SEEN_AT_ONCE = 100
 MAX_ID = 2**63 - 1
-
-
-def validated(request: Request, shape: type[serializers.Serializer[Any]], **options: Any) -> dict[str, Any]:
-    given = shape(data=request.data, **options)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
 
 
 class NoticeSerializer(serializers.ModelSerializer[Notice]):
@@ -57,7 +54,7 @@ class NoticeQuerySerializer(serializers.Serializer[Any]):
 
 class SeenSerializer(serializers.Serializer[Any]):
     ids = serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=MAX_ID), max_length=LISTED
+        child=serializers.IntegerField(min_value=0, max_value=MAX_ID), max_length=MOST_SEEN_AT_ONCE
     )
 
 
@@ -118,24 +115,21 @@ class PersonalView(APIView):
 
 
 class Notices(PersonalView):
-    @extend_schema(parameters=[NoticeQuerySerializer], responses=NoticeSerializer(many=True))
+    @extend_schema(parameters=[NoticeQuerySerializer, PAGE_PARAMETER], responses=NoticeSerializer(many=True))
     def get(self, request: Request, **path: Any) -> Response:
         """The newest 100 notices after `offset`. Reading them here does not count as seeing them."""
-        notices, query = (
-            notices_of(self.person).select_related("entrant"),
-            NoticeQuerySerializer(data=request.GET),
-        )
-        query.is_valid(raise_exception=True)
-        if query.validated_data.get("unseen"):
+        notices = notices_of(self.person).select_related("entrant")
+        query = validated(NoticeQuerySerializer, request.query_params)
+        if query.get("unseen"):
             notices = notices.filter(seen_at=None)
-        return Response(NoticeSerializer(notices[query.validated_data["offset"] :][:LISTED], many=True).data)
+        return paged_response(request, notices[query["offset"] :], NoticeSerializer)
 
 
 class Seen(PersonalView):
     @extend_schema(request=SeenSerializer, responses={204: None})
     def post(self, request: Request, **path: Any) -> Response:
         """Say that notices have been seen, so that they are not sent."""
-        store.mark_seen(person=self.person, **validated(request, SeenSerializer))
+        store.mark_seen(person=self.person, **validated(SeenSerializer, request.data))
         return Response(status=204)
 
 
@@ -156,7 +150,7 @@ class Settings(PersonalView):
     @extend_schema(request=ChoicesSerializer, responses=NoticeSettingsSerializer)
     def patch(self, request: Request, **path: Any) -> Response:
         """Change some choices."""
-        subscriptions.choose(person=self.person, **validated(request, ChoicesSerializer))
+        subscriptions.choose(person=self.person, **validated(ChoicesSerializer, request.data))
         return self.get(request)
 
 
@@ -165,7 +159,7 @@ class Browsers(PersonalView):
     def post(self, request: Request, **path: Any) -> Response:
         """Subscribe a browser to Web Push."""
         made = subscriptions.subscribe_browser(
-            person=self.person, visit=Visit.of(request), **validated(request, BrowserSerializer)
+            person=self.person, visit=Visit.of(request), **validated(BrowserSerializer, request.data)
         )
         return Response(SubscriptionSerializer(made).data, status=201)
 
@@ -175,7 +169,7 @@ class Addresses(PersonalView):
     def post(self, request: Request, **path: Any) -> Response:
         """Give an e-mail address. It is sent a link to confirm it."""
         made = subscriptions.subscribe_address(
-            person=self.person, visit=Visit.of(request), **validated(request, MailAddressSerializer)
+            person=self.person, visit=Visit.of(request), **validated(MailAddressSerializer, request.data)
         )
         return Response(SubscriptionSerializer(made).data, status=201)
 

@@ -9,13 +9,14 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 
-from barpoint.core.errors import NotFound, Refusal
+from barpoint.core.errors import NotFound
+from barpoint.core.forms import RefusalAsError
 from barpoint.core.models import User
+from barpoint.core.paging import requested_page
 
 from ..models import Entrant
 from . import push_keys, store, subscriptions
@@ -58,9 +59,7 @@ def notice_list(request: HttpRequest, person: Person) -> HttpResponse:
             person=person, ids=notices_of(person).filter(seen_at=None).values_list("pk", flat=True)
         )
         return redirect(page_of("list", person))
-    page = Paginator(notices_of(person).select_related("entrant"), NOTICES_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = requested_page(request, notices_of(person).select_related("entrant"), NOTICES_A_PAGE)
     rows = [(notice, *as_html(notice), link_of(notice)) for notice in page]
     store.mark_seen(person=person, ids=[notice.pk for notice in page if notice.seen_at is None])
     context = {
@@ -102,17 +101,15 @@ def _carry_out(request: HttpRequest, person: Person, form: AddressForm, ways: li
         subscriptions.choose(person=person, choices=_changed_ticks(request, person, ways))
         messages.success(request, "Saved.")
     elif form.is_valid():
-        try:
+        with RefusalAsError(form):
             made = subscriptions.subscribe_address(
                 person=person, visit=Visit.of(request), **form.cleaned_data
             )
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
-            return False
-        if not made.confirmed:
-            messages.success(
-                request, f"A link is on its way to {made.address}. Open it to confirm the address."
-            )
+            if not made.confirmed:
+                messages.success(
+                    request, f"A link is on its way to {made.address}. Open it to confirm the address."
+                )
+        return not form.errors
     else:
         return False
     return True

@@ -3,9 +3,10 @@
 from itertools import groupby
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
+
+from barpoint.core.paging import requested_page
 
 from ..events.agenda import Agenda
 from ..models import Event
@@ -18,7 +19,7 @@ HEADINGS = {"in_play": "In play", "coming": "Coming up", "undated": "Open for en
 def listing(request: HttpRequest, events: QuerySet[Event]) -> dict[str, Any]:
     """The context of `parts/agenda.html`."""
     agenda: Any = Agenda(events)
-    page = Paginator(agenda, EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, agenda, EVENTS_A_PAGE)
     shown = for_listing(Event.objects.all()).in_bulk([pk for _, pk in page])
     parts = [
         (HEADINGS[part], part == "coming", [shown[pk] for _, pk in rows if pk in shown])

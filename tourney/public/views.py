@@ -1,13 +1,13 @@
 """The pages that need no login."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
+from barpoint.core.paging import requested_page
 
 from ..events import privacy
 from ..events.all_actions import offers
@@ -95,7 +95,7 @@ def log(request: HttpRequest, pk: int) -> HttpResponse:
     everything = "all" in request.GET
     shown = privacy.log_shown(event, request.user)
     rulings = (shown if everything else shown.filter(routine=False)).select_related("by").order_by("-pk")
-    page = Paginator(rulings, RULINGS_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, rulings, RULINGS_A_PAGE)
     context = {
         "event": event,
         "page": page,

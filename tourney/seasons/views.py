@@ -4,14 +4,14 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.admission import export
-from barpoint.core.errors import Refusal
+from barpoint.core.forms import RefusalAsError
+from barpoint.core.paging import requested_page
 from barpoint.core.submissions.changes import ChangesForm
 from barpoint.core.timekeeping import now
 from games.services.records import File
@@ -91,19 +91,17 @@ def _form_page(request: HttpRequest, season: Season) -> HttpResponse:
     check_staff(club, user)
     form = SeasonForm(request.POST or None, instance=season, club=club)
     if form.is_valid():
-        try:
+        with RefusalAsError(form):
             if season.pk:
                 return redirect(services.change_season(season=season, by=user, **form.changes()))
             return redirect(services.create_season(club=club, by=user, **form.cleaned_data))
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     return render(request, "seasons/form.html", {"club": club, "season": season, "form": form})
 
 
 def season(request: HttpRequest, pk: int) -> HttpResponse:
     season = _season(pk)
     table: Any = tables.Table(season)
-    page = Paginator(table, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, table, ROWS_A_PAGE)
     asked = request.GET.get("back", "")[:6]
     back = int(asked) if asked.isdecimal() else 0
     columns = table.columns(slice(back * EVENTS_ACROSS, (back + 1) * EVENTS_ACROSS + 1))
@@ -132,7 +130,7 @@ def member(request: HttpRequest, pk: int, member: int) -> HttpResponse:
         "member": own,
         "total": total,
         "place": total and table.place_for(total.points),
-        "page": Paginator(scores, ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "page": requested_page(request, scores, ROWS_A_PAGE),
     }
     return render(request, "seasons/member.html", context)
 
@@ -148,7 +146,7 @@ def ratings(request: HttpRequest, slug: str) -> HttpResponse:
     kept = rankings_in(bring_up_to_date(club))
     by_rung = club.rungs and request.GET.get("by") == "rung"
     order = kept.rungs if by_rung else sorted(kept.ratings, key=lambda pk: (-kept.ratings[pk][0], pk))
-    page = Paginator(order, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, order, ROWS_A_PAGE)
     names = dict(Member.objects.filter(pk__in=list(page)).values_list("pk", "name"))
     rows = [(place, pk, names[pk], *kept.of(pk)) for place, pk in enumerate(page, page.start_index())]
     return render(

@@ -9,6 +9,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from barpoint.core.api_input import validated
 from barpoint.core.timekeeping import now
 
 from ..api.base import Resource
@@ -121,11 +122,8 @@ class ClubCalendar(Resource[Club]):
     )
     @action(detail=True)
     def events(self, request: Request, pk: str) -> Response:
-        period = Period(data=request.query_params)
-        period.is_valid(raise_exception=True)
-        events = club_calendar.events_between(
-            self.get_object(), **{"since": now() - YEAR} | period.validated_data
-        )
+        period = validated(Period, request.query_params)
+        events = club_calendar.events_between(self.get_object(), **{"since": now() - YEAR} | period)
         rows = events.values(
             "id", "name", "starts_at", "started_at", "status", series=F("occurrence__series")
         )

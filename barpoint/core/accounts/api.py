@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from ..admission import export, hashes_passwords
+from ..api_input import validated
 from ..errors import Forbidden
 from ..models import ApiToken, User
 from . import personal_data, services
@@ -72,11 +73,6 @@ class TokenIssuer(APIView):
     def _is_login(self) -> bool:
         return getattr(self.request, "method", None) not in ("GET", "HEAD")
 
-    def credentials(self) -> dict[str, str]:
-        given = CredentialsSerializer(data=self.request.data)
-        given.is_valid(raise_exception=True)
-        return dict(given.validated_data)
-
     def issue(self, user: User) -> Response:
         token = services.issue_token(user=user, name="Made through the API")
         return Response({"token": token, "username": user.username}, status=201)
@@ -87,7 +83,8 @@ class Accounts(TokenIssuer):
     def post(self, request: Request) -> Response:
         """Sign up."""
         services.check_may_sign_up(request)
-        return self.issue(services.sign_up(**self.credentials(), address=request.META["REMOTE_ADDR"]))
+        given = validated(CredentialsSerializer, request.data)
+        return self.issue(services.sign_up(**given, address=request.META["REMOTE_ADDR"]))
 
 
 class Tokens(TokenIssuer):
@@ -100,7 +97,7 @@ class Tokens(TokenIssuer):
     @extend_schema(request=CredentialsSerializer, responses={201: TokenSerializer}, auth=[])
     def post(self, request: Request) -> Response:
         """Log in, for a new token."""
-        user = authenticate(request._request, **self.credentials())
+        user = authenticate(request._request, **validated(CredentialsSerializer, request.data))
         if not isinstance(user, User):
             raise Forbidden("Wrong username or password.")
         return self.issue(user)
@@ -128,17 +125,15 @@ class Me(APIView):
     def patch(self, request: Request) -> Response:
         """Change the caller's preferences."""
         user = services.current_user(request)
-        account = AccountSerializer(user, request.data, partial=True)
-        account.is_valid(raise_exception=True)
-        personal_data.change_preferences(request._request, user, **account.validated_data)
+        changes = validated(AccountSerializer, request.data, instance=user, partial=True)
+        personal_data.change_preferences(request._request, user, **changes)
         return Response(AccountSerializer(user).data)
 
     @extend_schema(request=PasswordSerializer, responses={204: None})
     def delete(self, request: Request) -> Response:
         """Delete the caller's account, for good. It takes `password`. Results stay, under a label."""
-        given = PasswordSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        personal_data.delete(request._request, services.current_user(request), **given.validated_data)
+        given = validated(PasswordSerializer, request.data)
+        personal_data.delete(request._request, services.current_user(request), **given)
         return Response(status=204)
 
 

@@ -20,6 +20,7 @@ from ..admission import export, hashes_passwords
 from ..configuration.current import current_site
 from ..configuration.mail import answer_in
 from ..errors import NotFound, Refusal
+from ..forms import RefusalAsError
 from ..limits import RESET_MAILS
 from ..models import User
 from ..submissions.changes import ChangesForm
@@ -69,15 +70,12 @@ class TokenForm(forms.Form):
 
 
 def _sign_up(request: HttpRequest, form: SignUpForm) -> User | None:
-    if not form.is_valid():
-        return None
-    try:
-        user = services.sign_up(**form.cleaned_data, address=request.META["REMOTE_ADDR"])
-    except Refusal as refusal:
-        form.add_error(None, refusal.message)
-        return None
-    auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    return user
+    if form.is_valid():
+        with RefusalAsError(form):
+            user = services.sign_up(**form.cleaned_data, address=request.META["REMOTE_ADDR"])
+            auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            return user
+    return None
 
 
 @hashes_passwords
@@ -112,11 +110,8 @@ def account(request: HttpRequest) -> HttpResponse:
     preferences = PreferencesForm(request.POST if request.POST and not making_token else None, initial=shown)
     token_form = TokenForm(request.POST if making_token else None)
     if preferences.is_valid():
-        try:
+        with RefusalAsError(preferences, "password"):
             personal_data.change_preferences(request, user, **preferences.changes())
-        except Refusal as refusal:
-            preferences.add_error("password", refusal.message)
-        else:
             messages.success(request, "Saved.")
             return redirect("account")
     # The page that shows a token is the answer to a form, so reloading it sends the form again.
@@ -143,11 +138,8 @@ def export_account(request: HttpRequest) -> HttpResponse:
 def delete_account(request: HttpRequest) -> HttpResponse:
     form = DeleteForm(request.POST or None)
     if form.is_valid():
-        try:
+        with RefusalAsError(form):
             personal_data.delete(request, services.current_user(request), **form.cleaned_data)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
-        else:
             auth.logout(request)
             messages.success(request, _("Your account is deleted."))
             return redirect("home")

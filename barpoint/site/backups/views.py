@@ -23,6 +23,7 @@ from django.views.decorators.http import require_POST
 from barpoint.core.accounts import services as accounts
 from barpoint.core.admission import export
 from barpoint.core.errors import Forbidden, NotFound, Refusal
+from barpoint.core.forms import RefusalAsError
 from barpoint.core.submissions.changes import ChangesForm
 
 from . import archive, automatic, restoring, second_folder, series, uploads
@@ -64,11 +65,8 @@ def for_keeper(view: View) -> View:
 def backups(request: HttpRequest) -> HttpResponseBase:
     form = SecondFolderForm(request.POST or None, initial={"folder": second_folder.chosen()})
     if form.is_valid():
-        try:
+        with RefusalAsError(form, "folder"):
             second_folder.choose(form.cleaned_data["folder"])
-        except Refusal as refusal:
-            form.add_error("folder", refusal.message)
-        else:
             return _catch_up(request, _("Saved."))
     context = {
         "backups": series.listed(series.own_folder()),

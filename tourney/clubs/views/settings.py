@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy
 
 from barpoint.core.accounts.services import current_user
-from barpoint.core.errors import Refusal
+from barpoint.core.forms import RefusalAsError
 from barpoint.core.submissions.changes import ChangesForm
 
 from .. import services
@@ -58,10 +58,8 @@ def found(request: HttpRequest) -> HttpResponse:
     form = ClubForm(request.POST or None)
     form.edits = False
     if form.is_valid():
-        try:
+        with RefusalAsError(form):
             return redirect(services.found_club(by=current_user(request), **form.settings))
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     return render(request, "clubs/settings.html", {"form": form})
 
 
@@ -70,12 +68,9 @@ def change(request: HttpRequest, slug: str) -> HttpResponse:
     check_owner(club := get_object_or_404(Club, slug=slug), request.user)
     form = ClubForm(request.POST or None, initial=vars(club))
     if form.is_valid():
-        try:
+        with RefusalAsError(form):
             changes = form.changes(lambda each: each.settings)
             changed = services.change_club(club=club, by=current_user(request), **changes)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
-        else:
             messages.success(request, "Saved.")
             return redirect(changed)
     context = {"form": form, "club": club, "staff": club.staff.select_related("user").order_by("pk")}

@@ -9,10 +9,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from barpoint.core.accounts.services import current_user
+from barpoint.core.api_input import validated
 
 from ...clubs.access import check_staff
 from ...clubs.models import Club
-from ..api import validated
 from ..models import Webhook, WebhookDelivery
 from ..subscriptions import Visit
 from . import services
@@ -81,9 +81,8 @@ class ClubWebhooks(StaffView):
         """Add a webhook."""
         club, user = get_object_or_404(Club, pk=id), current_user(request)
         check_staff(club, user)
-        given: dict[str, Any] = {"style": Webhook.Style.STANDARD, "types": Webhook.Type.values} | validated(
-            request, NewWebhookSerializer
-        )
+        given: dict[str, Any] = {"style": Webhook.Style.STANDARD, "types": Webhook.Type.values}
+        given |= validated(NewWebhookSerializer, request.data)
         webhook = services.add(club=club, by=user, site=Visit.of(request).site, **given)
         return Response(WebhookSerializer(webhook).data, status=201)
 
@@ -97,7 +96,7 @@ class OneWebhook(StaffView):
 
     def patch(self, request: Request, id: int) -> Response:
         """Change a webhook, or turn it on or off."""
-        changed = services.change(**self.acting(), **validated(request, WebhookSerializer, partial=True))
+        changed = services.change(**self.acting(), **validated(WebhookSerializer, request.data, partial=True))
         return Response(WebhookSerializer(changed).data)
 
     def delete(self, request: Request, id: int) -> Response:
