@@ -41,6 +41,9 @@ class EventAdmin(Adjudicated):
     list_select_related = ["owner"]
     search_fields = ["name", "owner__username"]
 
+    def format(self, event: Event) -> str:
+        return event.first_stage.format
+
 
 @admin.register(Stage)
 class StageAdmin(Adjudicated):

@@ -97,7 +97,9 @@ def check_ending(event):
     pairings = list(event.pairings.not_void())
     assert {pairing.status for pairing in pairings} <= {"finished", "bye"}
     played = [pairing for pairing in pairings if pairing.status == "finished"]
-    wins = Counter(pairing.winner_id for pairing in (played if event.format in KNOCKOUTS else pairings))
+    wins = Counter(
+        pairing.winner_id for pairing in (played if event.first_stage.format in KNOCKOUTS else pairings)
+    )
     losses = Counter(seat for pairing in played for seat in pairing.seats if seat != pairing.winner_id)
     assert len(rows) == event.entrants.count()
     assert [(row["wins"], row["losses"]) for row in rows] == [
@@ -105,7 +107,7 @@ def check_ending(event):
     ]
     places = [row["place"] for row in rows]
     is_unwon = event.pairings.filter(bracket="final", status="finished", winner=None).exists()
-    is_unwon &= event.format == "single-elimination"
+    is_unwon &= event.first_stage.format == "single-elimination"
     assert places == [max(places.index(place) + 1, 1 + is_unwon) for place in places]
     statuses = [row["status"] == "disqualified" for row in rows]
     assert statuses == sorted(statuses)
@@ -115,17 +117,17 @@ def check_ending(event):
 
 def check_format(event, rows):
     active = [row for row in rows if row["status"] == "active"]
-    if event.format in KNOCKOUTS:
-        lives = 2 if event.format == "double-elimination" else 1
+    if event.first_stage.format in KNOCKOUTS:
+        lives = 2 if event.first_stage.format == "double-elimination" else 1
         assert all(row["losses"] >= lives for row in active if row["place"] > 1)
-        assert all(row["losses"] <= lives + event.third_place for row in rows)
+        assert all(row["losses"] <= lives + event.first_stage.third_place for row in rows)
         assert sum(row["losses"] < lives for row in active) <= 1
         return
     assert [row["wins"] for row in rows] == sorted((row["wins"] for row in rows), reverse=True)
-    if event.format == "true-swiss":
-        assert event.released_rounds == event.rounds or len(active) < 2
+    if event.first_stage.format == "true-swiss":
+        assert event.first_stage.released_rounds == event.first_stage.rounds or len(active) < 2
     else:
-        assert sum(row["wins"] == event.released_rounds for row in active) <= 1
+        assert sum(row["wins"] == event.first_stage.released_rounds for row in active) <= 1
 
 
 def check_ledger(event, rows, played):
@@ -133,7 +135,9 @@ def check_ledger(event, rows, played):
     shares = share_purse(PURSE, (50, 30, 10, 10), {row["entrant"]: row["place"] for row in rows})
     won = Counter(pairing.winner_id for pairing in played)
     for row in rows:
-        due = shares.get(row["entrant"], 0) + (0 if event.format in KNOCKOUTS else 5 * won[row["entrant"]])
+        due = shares.get(row["entrant"], 0) + (
+            0 if event.first_stage.format in KNOCKOUTS else 5 * won[row["entrant"]]
+        )
         assert row["bux"] == (due if row["entrant"] in accounts and row["status"] != "disqualified" else 0)
     experience = Counter()
     for pairing in played:

@@ -41,7 +41,14 @@ class EventSerializer(serializers.ModelSerializer[Event]):
         fields = [*read_only_fields, "url", "directors", *EVENT_SETTINGS]
 
     def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | setting_fields(*PLAY_SETTINGS)  # Those of its first stage.
+        of_play = setting_fields(*PLAY_SETTINGS)
+        for name, field in of_play.items():
+            field.source = f"first_stage.{name}"
+        return super().get_fields() | of_play
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        settings: dict[str, Any] = super().to_internal_value(data)
+        return {**settings.pop("first_stage", {}), **settings}
 
 
 class NewEventSerializer(EventSerializer):

@@ -10,14 +10,14 @@ from barpoint.core.submissions.changes import ChangesForm
 from games.engine import all_variants, get_variant
 
 from ..clubs.models import Club
-from ..events.setup import EVENT_SETTINGS, RUNNING_SETTINGS
+from ..events.setup import EVENT_SETTINGS, RUNNING_SETTINGS, settings_of
 from ..events.stages import stage_inputs
-from ..events.stages.places_wording import PLACES_HELP
 from ..events.stages.releases import one_point_variants
 from ..events.stages.stage_settings import PLAY_SETTINGS
 from ..formats import FORMATS
 from ..formats.outline import PRESETS
 from ..models import Event, Stage
+from ..models.places_wording import PLACES_HELP
 
 HOUSE = "house_"
 COPIED_STAGES = "copied"
@@ -109,7 +109,7 @@ class EventForm(ChangesForm, forms.ModelForm[Event]):
         self.edits = not is_new
         self.like, self.club = like, club if is_new else like.club
         self.pays_bux = self.club.approved if self.club else owner.is_approved_director
-        initial = {name: getattr(like, name) for name in (*EVENT_SETTINGS, *PLAY_SETTINGS)}
+        initial = settings_of(like)
         super().__init__(data, initial=initial | ({"starts_at": None} if is_new else {}))
         of_stage = forms.fields_for_model(Stage, [name for name in PLAY_SETTINGS if name != "house_rules"])
         self.fields |= {name: field for name, field in of_stage.items() if field}
@@ -134,7 +134,7 @@ class EventForm(ChangesForm, forms.ModelForm[Event]):
                 self.fields[HOUSE + name] = forms.ChoiceField(
                     label=f"{variant.name}: {rule.label.lower()}",
                     choices=list(rule.choices.items()),
-                    initial=like.house_rules.get(name),
+                    initial=like.first_stage.house_rules.get(name),
                     required=False,
                 )
         if not (self.club and (self.club.approved or (like.bux_fee and not is_new))):
@@ -184,7 +184,7 @@ class EventForm(ChangesForm, forms.ModelForm[Event]):
         if entered.get("preset") == COPIED_STAGES:
             entered |= {"preset": "", "stages_like": self.like}
         preset = PRESETS.get(entered.get("preset", ""))
-        rules = FORMATS[str(preset.first["format"]) if preset else entered.get("format", self.like.format)]
+        rules = FORMATS[str((preset.first if preset else {**self.initial, **entered})["format"])]
         hidden = [option for option in FORMAT_OPTIONS if option not in rules.options]
         hidden += (
             IN_PERSON_ONLY if entered.get("venue", self.like.venue) == Event.Venue.ONLINE else ONLINE_ONLY
@@ -215,7 +215,7 @@ class EventForm(ChangesForm, forms.ModelForm[Event]):
     def script_data(self) -> dict[str, Any]:
         """What the page needs in order to show only the fields that apply."""
         return {
-            "current": {"format": self.like.format, "variant": self.like.variant, "venue": self.like.venue},
+            "current": {name: self.initial[name] for name in ("format", "variant", "venue")},
             "formatOptions": FORMAT_OPTIONS,
             "onlineOnly": ONLINE_ONLY,
             "inPersonOnly": IN_PERSON_ONLY,

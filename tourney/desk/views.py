@@ -18,11 +18,11 @@ from ..clubs.models import Club
 from ..events import copies, previews, setup
 from ..events.editing import check_director, refusing
 from ..events.loading import outline_of
-from ..events.stages.places_wording import who_goes_on
 from ..events.stages.stage_settings import default_points
 from ..formats import FormatError, get_format, outline
 from ..formats.base import check_field_size
 from ..models import Event, Stage
+from ..models.places_wording import who_goes_on
 from ..pages.addresses import is_local_only, qr_code
 from .event_form import EventForm
 from .feedback import message_for

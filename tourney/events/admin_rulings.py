@@ -20,6 +20,7 @@ from ..formats.values import State, Status, StoredPairing
 from ..models import Entrant, Event, Pairing, Ruling
 from . import log
 from .loading import load_event
+from .stages.stage_settings import holder_of
 
 PLAYED_OUT = (Pairing.Outcome.PLAYED, Pairing.Outcome.RETIRED)
 #: A player may give up what a ruling gave them, even one who is also a director.
@@ -174,7 +175,7 @@ def _details(event: Event, ruling: Ruling) -> Iterator[Condition]:
 
 
 def _settings(event: Event, ruling: Ruling) -> Iterator[Condition]:
-    yield _stays(lambda: [getattr(event, name) for name in ruling.parameters["changes"]])
+    yield _stays(lambda: [getattr(holder_of(name, event), name) for name in ruling.parameters["changes"]])
 
 
 def _director(event: Event, ruling: Ruling) -> Iterator[Condition]:

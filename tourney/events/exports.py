@@ -83,7 +83,7 @@ def _rows(
 
 def standings_csv(event: Event) -> bytes:
     columns = ["place", "name", "wins", "losses", "status", "bux"]
-    if event.tie_breaks:
+    if event.first_stage.tie_breaks:
         columns += ["buchholz", "head_to_head"]
     rows = standings_rows(event)
     if event.has_stages:
@@ -107,7 +107,7 @@ def pairings_csv(event: Event) -> bytes:
     pairings = pairings_in_order(event)
     names: dict[int | None, str] = dict(event.entrants.values_list("pk", "name"))
     columns = "round table variant points first second status winner outcome first_score second_score"
-    in_stages = event.has_stages or event.groups > 1
+    in_stages = event.has_stages or event.first_stage.groups > 1
     rows = (
         [
             *(p.label, p.table, p.variant, p.points, *map(names.get, p.seats), p.status),

@@ -19,7 +19,7 @@ from ..models import Announcement, Event, Stage
 from ..roster import tidy
 from . import log
 from .editing import OPEN, directing, editing, refusing, require_status
-from .stages.stage_settings import PLAY_SETTINGS, clean_fields
+from .stages.stage_settings import PLAY_SETTINGS, clean_fields, holder_of
 from .stages.stage_setup import SETTINGS as STAGE_SETTINGS
 from .stages.stage_setup import check_stages, new_stage
 
@@ -34,7 +34,6 @@ EVENT_SETTINGS = (
     *("venue", "seeding", "days_per_round", "starts_at", "entry_cap", "start_when_full", "check_in_minutes"),
     *("entry", "min_rating", "max_rating", "min_entrants", "bux_fee"),
 )
-#: The settings of play are those of the first stage.
 SETTINGS = (*EVENT_SETTINGS, *PLAY_SETTINGS)
 MAX_DIRECTORS = 20
 NEW_EVENTS = Rate("new events", 300, 600)
@@ -53,6 +52,10 @@ def create_event(
             by, settings | {"stage_name": stages_like.first_stage.name}, later_stages_of(stages_like)
         )
     return build_event(by, *with_preset(settings, preset, qualifiers))
+
+
+def settings_of(event: Event) -> dict[str, Any]:
+    return {name: getattr(holder_of(name, event), name) for name in SETTINGS}
 
 
 def later_stages_of(event: Event) -> list[dict[str, Any]]:
@@ -121,7 +124,8 @@ def _add_stages(event: Event, later: list[dict[str, Any]]) -> None:
 
 def change_event(*, event: Event, by: User, **settings: Any) -> Event:
     with directing(event, by) as event:
-        changes = {name: value for name, value in settings.items() if value != getattr(event, name)}
+        before = settings_of(event)
+        changes = {name: value for name, value in settings.items() if value != before[name]}
         if event.status != Event.Status.REGISTERING and (
             fixed := sorted(set(changes) - set(RUNNING_SETTINGS))
         ):
@@ -136,10 +140,10 @@ def change_event(*, event: Event, by: User, **settings: Any) -> Event:
             raise Conflict("Remove the computer players and the names without accounts to change the venue.")
         if "bux_fee" in changes and event.entrants.filter(bot="").exists():
             raise Conflict("People have entered, so the fee in Bux is fixed.")
-        before = {name: getattr(event, name) for name in changes}
         _apply_settings(event, changes)
         event.first_stage.save()
-        if logged := log.changes(before, {name: getattr(event, name) for name in changes}):
+        after = settings_of(event)
+        if logged := log.changes(before, {name: after[name] for name in changes}):
             log.record(event, by, "settings", changes=logged)
     return event
 
@@ -149,7 +153,7 @@ def _apply_settings(event: Event, settings: Mapping[str, Any]) -> None:
     for name, value in settings.items():
         if name not in SETTINGS:
             raise TypeError(f"{name} is not a setting of an event.")
-        setattr(event.first_stage if name in PLAY_SETTINGS else event, name, value)
+        setattr(holder_of(name, event), name, value)
     event.name = tidy(event.name)
     if settings.get("starts_at") and event.is_online and settings["starts_at"] < now() - timedelta(minutes=1):
         raise Refusal("The start time has already passed.")

@@ -51,6 +51,8 @@ class Status(StrEnum):
     READY = "ready"
     FINISHED = "finished"
     BYE = "bye"
+    #: Kept on record, and never shown to a format.
+    VOID = "void"
 
 
 class StoredPairing(NamedTuple):

@@ -1,7 +1,7 @@
 import secrets
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -14,19 +14,14 @@ from games.models import TIMERS
 
 from ..clubs.models import Club, Member, Staff
 from ..formats.base import MAX_ENTRANTS, MIN_ENTRANTS
+from ..formats.values import Presence
 from ..roster import MAX_NAME_LENGTH, MAX_RATING
 from .fields import within
-
-if TYPE_CHECKING:
-    from .stages import Stage
+from .stages import Stage
 
 MAX_TABLE = 9999
 MAX_WEIGHT = 100
 MAX_DAYS = 365
-
-
-def of_first_stage(name: str) -> Any:
-    return property(lambda event: getattr(event.first_stage, name))
 
 
 def private_key() -> str:
@@ -111,27 +106,6 @@ class Event(Scheduled):
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
 
-    # An event answers for its first stage, as the API's does.
-    format = of_first_stage("format")
-    match_points = of_first_stage("match_points")
-    rounds = of_first_stage("rounds")
-    variant = of_first_stage("variant")
-    house_rules = of_first_stage("house_rules")
-    variant_pool = of_first_stage("variant_pool")
-    cube = of_first_stage("cube")
-    third_place = of_first_stage("third_place")
-    tie_breaks = of_first_stage("tie_breaks")
-    bye_filler = of_first_stage("bye_filler")
-    groups = of_first_stage("groups")
-    meetings = of_first_stage("meetings")
-    lives = of_first_stage("lives")
-    bux_per_win = of_first_stage("bux_per_win")
-    purse = of_first_stage("purse")
-    purse_split = of_first_stage("purse_split")
-    points = of_first_stage("points")
-    lines = of_first_stage("lines")
-    released_rounds = of_first_stage("released_rounds")
-
     class Meta:
         # So that the home page costs the same however many events there have been.
         indexes = [
@@ -150,7 +124,7 @@ class Event(Scheduled):
         self.forget_stages()
 
     @cached_property
-    def stage_list(self) -> list["Stage"]:
+    def stage_list(self) -> list[Stage]:
         """In order. Everything that reads or changes a stage through this event shares these objects."""
         return list(self.stages.all())
 
@@ -158,14 +132,14 @@ class Event(Scheduled):
         vars(self).pop("stage_list", None)
 
     @property
-    def first_stage(self) -> "Stage":
+    def first_stage(self) -> Stage:
         return self.stage_list[0]
 
     @property
     def has_stages(self) -> bool:
         return len(self.stage_list) > 1
 
-    def stage(self, stage_id: int) -> "Stage":
+    def stage(self, stage_id: int) -> Stage:
         return next(stage for stage in self.stage_list if stage.pk == stage_id)
 
     @property
@@ -271,7 +245,7 @@ class Entrant(models.Model):
         ABSENT = "absent", "Did not check in"
         STAND_IN = "stand-in", "Fills the bye"
 
-    IN_STANDINGS = (Status.ACTIVE, Status.WITHDRAWN, Status.DISQUALIFIED)
+    IN_STANDINGS = tuple(Presence)
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="entrants")
     name = models.CharField(max_length=MAX_NAME_LENGTH)

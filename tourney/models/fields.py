@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -12,6 +13,11 @@ def within(lowest: int, highest: int, **options: Any) -> "models.PositiveInteger
     limits = [MinValueValidator(lowest), MaxValueValidator(highest)]
     optional = "default" not in options
     return models.PositiveIntegerField(validators=limits, null=optional, blank=optional, **options)
+
+
+def choices_of(kinds: type[StrEnum]) -> list[tuple[str, str]]:
+    """For a column that stores one of the formats' enums, which cannot be Django's own kind."""
+    return [(kind.value, kind.value.capitalize()) for kind in kinds]
 
 
 def variant_with(key: str, house_rules: Mapping[str, str]) -> Variant:

@@ -10,9 +10,10 @@ from games.engine.variants import variant_classes
 from ..clubs.models import Member, Sanction
 from ..formats import Node, Side
 from ..formats.labels import round_label, round_title
+from ..formats.values import Status
 from ..roster import MAX_NAME_LENGTH
 from .events import Entrant, Event
-from .fields import variant_with
+from .fields import choices_of, variant_with
 from .stages import Stage
 
 PLAYING_ORDER: dict[str, int] = {Side.BOTTOM: 1, Side.FINAL: 2, Side.TIE_BREAK: 3}
@@ -22,19 +23,12 @@ class PairingQuerySet(models.QuerySet["Pairing"]):
     def not_void(self) -> "PairingQuerySet":
         return self.exclude(status=Pairing.Status.VOID)
 
-    standing = not_void  # Its name in release 1.0.
-
     def of(self, entrant: Entrant) -> "PairingQuerySet":
         return self.filter(Q(first=entrant) | Q(second=entrant))
 
 
 class Pairing(models.Model):
-    class Status(models.TextChoices):
-        WAITING = "waiting"
-        READY = "ready"
-        FINISHED = "finished"
-        BYE = "bye"
-        VOID = "void"
+    Status = Status
 
     class Outcome(models.TextChoices):
         PLAYED = "played"
@@ -54,7 +48,7 @@ class Pairing(models.Model):
     first = models.ForeignKey(Entrant, models.RESTRICT, null=True, blank=True, related_name="+")
     second = models.ForeignKey(Entrant, models.RESTRICT, null=True, blank=True, related_name="+")
     rematch = models.BooleanField(default=False)
-    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
+    status = models.CharField(max_length=8, choices=choices_of(Status), default=Status.WAITING.value)
     void_reason = models.CharField(max_length=20, blank=True, help_text="A kind of statement.")
 
     table = models.PositiveIntegerField(null=True, blank=True)

@@ -4,17 +4,23 @@ from django.db import models
 
 from games.engine import Variant
 
-from ..events.stages.places_wording import who_goes_on
 from ..formats import FORMATS, Format, Settings
 from ..formats.base import MAX_ENTRANTS
 from ..formats.consolation import FIRST_MATCH
 from ..formats.elimination_swiss import MAX_LIVES, MIN_LIVES
 from ..formats.prizes import DEFAULT_SPLIT
+from ..formats.stages import Progress, Takes
 from ..formats.true_swiss import MAX_ROUNDS
-from .events import Entrant, Event
-from .fields import variant_with, within
+from .fields import choices_of, variant_with, within
+from .places_wording import who_goes_on
 
 MAX_STAGES = 8
+#: Whom a later stage can take from its source.
+TAKES_IN_WORDS = {
+    Takes.PLACES.value: "Those in the best places, when it has finished",
+    Takes.LOSERS.value: "Its losers, as they lose",
+    Takes.SIGN_UP.value: "Whoever is out and signs up",
+}
 
 
 def new_seed() -> int:
@@ -22,20 +28,13 @@ def new_seed() -> int:
 
 
 class Stage(models.Model):
-    class Status(models.TextChoices):
-        WAITING = "waiting"
-        RUNNING = "running"
-        FINISHED = "finished"
+    Status = Progress
+    Takes = Takes
 
-    class Takes(models.TextChoices):
-        PLACES = "places", "Those in the best places, when it has finished"
-        LOSERS = "losers", "Its losers, as they lose"
-        SIGN_UP = "sign-up", "Whoever is out and signs up"
-
-    event = models.ForeignKey(Event, models.CASCADE, related_name="stages")
+    event = models.ForeignKey("tourney.Event", models.CASCADE, related_name="stages")
     name = models.CharField(max_length=60, default="Main")
     source = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="+")
-    takes = models.CharField(max_length=10, choices=Takes, blank=True)
+    takes = models.CharField(max_length=10, choices=TAKES_IN_WORDS, blank=True)
     places = models.CharField(max_length=12, blank=True)
     losers = models.CharField(max_length=12, blank=True)
 
@@ -56,7 +55,7 @@ class Stage(models.Model):
     purse = within(0, 1_000_000)
     purse_split = models.CharField(max_length=100, default=DEFAULT_SPLIT)
 
-    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    status = models.CharField(max_length=10, choices=choices_of(Status), default=Status.WAITING.value)
     closed = models.BooleanField(default=False, help_text="Its field is known, so it can be drawn.")
     lines = models.PositiveIntegerField(default=0, help_text="The size of its draw.")
     released_rounds = models.PositiveIntegerField(default=0, help_text="A knockout releases only its draw.")
@@ -135,7 +134,7 @@ class StageEntry(models.Model):
     """With no seed, they have signed up or declined. Who has dropped into a consolation is derived."""
 
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="entries", db_index=False)
-    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="stage_entries")
+    entrant = models.ForeignKey("tourney.Entrant", models.CASCADE, related_name="stage_entries")
     seed = models.PositiveIntegerField(null=True, blank=True, help_text="Their seeding in the draw, from 1.")
     line = models.PositiveIntegerField(null=True, blank=True)
     group = models.PositiveIntegerField(null=True, blank=True)

@@ -56,7 +56,7 @@ def test_settings_save_only_what_was_changed(club, tab):
     night.do(setup.change_event, boards=3, tie_breaks=False, no_show_minutes=9, description="Downstairs.")
     tab.press(form.typing(name="Cup night"))
     event = night.event
-    assert (event.name, event.boards, event.tie_breaks) == ("Cup night", 3, False)
+    assert (event.name, event.boards, event.first_stage.tie_breaks) == ("Cup night", 3, False)
     assert (event.no_show_minutes, event.description) == (9, "Downstairs.")
 
 

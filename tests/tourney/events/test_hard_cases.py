@@ -143,7 +143,7 @@ def test_a_last_result_a_retried_task_and_a_click_together_make_one_round(club):
         lambda: running.enter_result(pairing=pairing, by=club.director, winner=winner),
         lambda: running.release(event=event, by=club.director),
     )
-    assert (night.event.released_rounds, night.listed()) == (2, ["A-B", "C-D"])
+    assert (night.event.first_stage.released_rounds, night.listed()) == (2, ["A-B", "C-D"])
     assert (club.bux(), BuxEntry.objects.count()) == ({"A": 5, "B": 5}, 2)
 
 

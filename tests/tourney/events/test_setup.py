@@ -24,7 +24,7 @@ from tourney.models import Event
 )
 def test_points_and_pacing_default_to_suit_the_format_and_game(club, format, variant, points, pacing):
     event = club.open(format, variant=variant).event
-    assert (event.match_points, event.pacing) == (points, pacing)
+    assert (event.first_stage.match_points, event.pacing) == (points, pacing)
 
 
 REFUSED = {

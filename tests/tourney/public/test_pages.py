@@ -109,7 +109,12 @@ def test_the_form_drops_what_the_chosen_format_hides(desk):
     }
     assert desk.post("/events/new/", entered | hidden).status_code == 302
     event = Event.objects.get()
-    assert (event.points, event.rounds, event.third_place, event.house_rules) == ((5, 3, 5), None, False, {})
+    assert (
+        event.first_stage.points,
+        event.first_stage.rounds,
+        event.first_stage.third_place,
+        event.first_stage.house_rules,
+    ) == ((5, 3, 5), None, False, {})
     assert event.starts_at == datetime(2030, 1, 2, 18, 30, tzinfo=UTC)
 
 

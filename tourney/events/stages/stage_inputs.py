@@ -14,10 +14,11 @@ from ...formats import FORMATS, Side
 from ...formats.consolation import FIRST_MATCH
 from ...formats.labels import round_label
 from ...models import Event, Stage
+from ...models.places_wording import PLACES_HELP
+from ...models.stages import TAKES_IN_WORDS
 from ..inputs import ApiField, Input, Json, identifier
 from ..loading import as_it_stands
 from . import rounds, stage_setup
-from .places_wording import PLACES_HELP
 from .stage_settings import FORMAT_OPTIONS, MAX_LOSERS_ROUND
 
 #: A label and a line of help for each setting of play, here and on the event's form.
@@ -122,9 +123,7 @@ class StageSettings(Input):
         last_rounds = [(str(n), f"Up to round {n}") for n in range(1, MAX_LOSERS_ROUND + 1)]
         fields |= {
             "source": forms.TypedChoiceField(label="It follows", choices=earlier, coerce=int),
-            "takes": forms.ChoiceField(
-                label="And takes", choices=Stage.Takes.choices, widget=forms.RadioSelect
-            ),
+            "takes": forms.ChoiceField(label="And takes", choices=TAKES_IN_WORDS, widget=forms.RadioSelect),
             "places": forms.CharField(
                 label=gettext("Places that go on"), max_length=12, required=False, help_text=PLACES_HELP
             ),
@@ -149,7 +148,7 @@ class StageSettings(Input):
                 field.widget.attrs["data-formats"] = " ".join(
                     k for k, f in FORMATS.items() if name in f.options
                 )
-            elif name in Stage.Takes.values:
+            elif name in TAKES_IN_WORDS:
                 field.widget.attrs["data-takes"] = name
         hidden = ["bye_filler"] * (not stage.event.is_online)
         hidden += [] if stage.event.pays_bux else ["bux_per_win", "purse", "purse_split"]

@@ -12,6 +12,7 @@ from ...formats.prizes import parse_split
 from ...formats.qualifying import parse_places
 from ...models import Event, Stage
 from ...models.fields import variant_with
+from ...models.stages import TAKES_IN_WORDS
 from ...roster import name_key, tidy
 from .releases import one_point_variants
 
@@ -32,6 +33,11 @@ PLAY_SETTINGS = (
 )
 INTAKE_SETTINGS = ("source", "takes", "places", "losers")
 MAX_LOSERS_ROUND = 12
+
+
+def holder_of(setting: str, event: Event) -> Event | Stage:
+    """An event's settings of play are those of its first stage."""
+    return event.first_stage if setting in PLAY_SETTINGS else event
 
 
 def clean_fields(row: Model, *, exclude: list[str]) -> None:
@@ -101,7 +107,7 @@ def check_intake(stage: Stage, stages: list[Stage]) -> None:
             else "A stage's source must be an earlier stage of its event."
         )
     if not stage.takes:
-        raise Refusal(f"Say who the stage takes: {', '.join(Stage.Takes.values)}.")
+        raise Refusal(f"Say who the stage takes: {', '.join(TAKES_IN_WORDS)}.")
     for setting in ("places", "losers"):
         if getattr(stage, setting) and stage.takes != setting:
             raise Refusal(f"{setting} applies only to a stage that takes {setting}.")

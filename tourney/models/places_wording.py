@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext, gettext_lazy
 
-from ...formats.qualifying import parse_places
+from ..formats.qualifying import parse_places
 
 PLACES_HELP = gettext_lazy(
     "4 means the top four, 5-8 fifth to eighth, and 4-4 fourth place alone. In groups, it is of each group."
