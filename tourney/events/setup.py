@@ -13,7 +13,7 @@ from barpoint.core.models import User
 from barpoint.core.timekeeping import now
 
 from ..clubs.models import Club
-from ..clubs.services import account_named as account_named
+from ..clubs.services import account_named
 from ..formats.outline import PRESETS
 from ..models import Announcement, Event, Stage
 from ..roster import tidy

@@ -1,6 +1,6 @@
+from .bux import BuxEntry, CarriedBux, Rating, RatingChange
 from .events import Entrant, Event, Exclusion
 from .invitations import Invitation
-from .ladder import BuxEntry, CarriedBux, Rating, RatingChange
 from .log import Announcement, Call, Confirmation, Ruling
 from .pairings import Appearance, Pairing, ServedPenalty
 from .stages import Round, Stage, StageEntry
