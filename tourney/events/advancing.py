@@ -19,7 +19,7 @@ from barpoint.runtime import live
 from barpoint.runtime.deadlines import schedule
 
 from .. import signals
-from ..bux import fees, ladder
+from ..bux import fees, services
 from ..formats import Player
 from ..formats.event_places import event_standings
 from ..formats.reconciler import call_players, reconcile
@@ -107,7 +107,7 @@ def _follow_results(batches: Batches) -> set[int | None] | None:
         return None
     if ready or event.boards or not results:
         tables.seat_ready_pairings(batches)
-    ladder.settle_new_results(stage, results)
+    services.settle_new_results(stage, results)
     return reached
 
 
@@ -147,7 +147,7 @@ def _follow_everything(batches: Batches) -> None:
     was_finished = event.status == Event.Status.FINISHED
     _set_finished(event, is_finished(stages))
     tables.follow_event(batches)
-    ladder.settle(batches, stages)
+    services.settle(batches, stages)
     if was_finished or event.status == Event.Status.FINISHED:
         _copy_final_places(batches, stages)
     if event.has_stages and len(record.presences) <= LARGE_FIELD:

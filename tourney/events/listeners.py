@@ -7,7 +7,7 @@ from django.db import transaction
 from barpoint.core.timekeeping import now
 from games.models import Match
 
-from ..bux import ladder
+from ..bux import services
 from ..models import Event, Pairing
 from .advancing import start_time
 from .broadcasts import show_change
@@ -32,7 +32,7 @@ def match_ended(match_id: int, **signal: Any) -> None:
             pass  # Every edit begins by taking in the matches that have ended.
     elif match := Match.objects.filter(pk=match_id, ranked=True).first():
         with transaction.atomic():
-            ladder.rate_ranked_table(match)
+            services.rate_ranked_table(match)
 
 
 def match_changed(match: Match, **signal: Any) -> None:
