@@ -72,6 +72,7 @@ INSTALLED_APPS = [
     "barpoint.core",
     "barpoint.core.configuration",
     "barpoint.core.submissions",
+    "barpoint.runtime",
     "games",
     "bots",
     "tourney.clubs",
@@ -91,7 +92,7 @@ if IS_CHECKOUT:  # The wheel has no tools.
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "barpoint.core.admission.AdmissionMiddleware",
+    "barpoint.runtime.gates.AdmissionMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "barpoint.core.middleware.GuardMiddleware",
     "barpoint.core.configuration.middleware.HttpsMiddleware",
@@ -105,8 +106,8 @@ MIDDLEWARE = [
     "barpoint.core.submissions.middleware.SubmissionMiddleware",
     "barpoint.core.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
-    "barpoint.core.full_disk.ReadWithoutStoringMiddleware",
-    "barpoint.core.admission.GiveWayMiddleware",
+    "barpoint.runtime.sqlite.full_disk.ReadWithoutStoringMiddleware",
+    "barpoint.runtime.gates.GiveWayMiddleware",
 ]
 ROOT_URLCONF = "barpoint.urls"
 ASGI_APPLICATION = "barpoint.asgi.application"
@@ -122,7 +123,11 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["django.templatetags.static", "barpoint.core.templatetags.barpoint"],
+            "builtins": [
+                "django.templatetags.static",
+                "barpoint.core.templatetags.barpoint",
+                "barpoint.runtime.tags",
+            ],
         },
     }
 ]

@@ -3,7 +3,7 @@
 from django.dispatch import Signal
 
 match_ended = Signal()
-"""Sent with `match_id` after the commit that ended a match, outside any transaction.
+"""Sent with `match_id` and `ranked` after the commit that ended a match, outside any transaction.
 
 It is sent again until every receiver has returned without raising, so receivers must be idempotent.
 A receiver reads the row afresh: a ruling may have reopened it since.

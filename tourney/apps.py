@@ -11,6 +11,8 @@ class TourneyConfig(AppConfig):
         from barpoint.runtime import deadlines, live
         from games import signals
 
+        from .bux import listeners as bux
+        from .desk.fragments import desk, may_see_desk
         from .events import (
             broadcasts,
             listeners,
@@ -30,10 +32,11 @@ class TourneyConfig(AppConfig):
         live.register("featured", home.featured_match, every=home.BOARD_SECONDS)
         live.register("event", fragments.event)
         live.register("projector", fragments.projector)
-        live.register("own-events", fragments.own_events, may_see=fragments.is_own)
+        live.register("own-events", fragments.own_events, may_see=live.is_own)
         live.register("entry", fragments.entry)
-        live.register("desk", fragments.desk, may_see=fragments.may_see_desk)
+        live.register("desk", desk, may_see=may_see_desk)
         banners.connect()
+        bux.connect()
         post_save.connect(broadcasts.entrant_saved, Entrant)
         post_save.connect(broadcasts.pairing_saved, Pairing)
         post_save.connect(calls.entry_logged, Ruling)

@@ -34,3 +34,21 @@ director_called = Signal()
 
 entry_replaced = Signal()
 """Sent with `entrant` under the event's lock, when somebody else takes the entry over."""
+
+entering = Signal()
+"""Sent with `event` and `entrants` under its lock, before they enter or come back. A receiver may refuse."""
+
+settling_new_results = Signal()
+"""Sent with `stage` and `results`, pairings that were in play until now, before they are marked `settled`."""
+
+settling_pairings = Signal()
+"""Sent with `event` and `ids`, a batch at a time, before pairings that have changed are marked `settled`."""
+
+stages_followed = Signal()
+"""Sent with `batches` and `stages`, as reconciled, once every pairing is settled. Write through `batches`."""
+
+previewing = Signal()
+"""Sent with `event` before a change is rehearsed. A receiver returns a `previews.Reversals`."""
+
+auditing = Signal()
+"""Sent with `event` and `stages`, which is None before the start. A receiver returns the faults it finds."""

@@ -6,11 +6,12 @@ A banner is a `.call` element with an id. With `data-about` it is hidden on the 
 
 from collections.abc import Callable
 
-from barpoint.runtime import live
-
-from .models import User
+from django.dispatch import Signal
 
 FRAGMENT = "calls"
+
+outdated = Signal()
+"""Sent with `user_id`."""
 
 _sources: list[Callable[[int], str]] = []
 
@@ -21,15 +22,8 @@ def register(render: Callable[[int], str]) -> None:
 
 
 def changed(user_id: int) -> None:
-    live.changed(FRAGMENT, user_id)
+    outdated.send(None, user_id=user_id)
 
 
-def _render(user_id: int) -> str:
+def of_account(user_id: int) -> str:
     return "\n".join(render(user_id) for render in _sources)
-
-
-def _is_own(user: User | None, user_id: int) -> bool:
-    return user is not None and user.pk == user_id
-
-
-live.register(FRAGMENT, _render, may_see=_is_own)

@@ -17,6 +17,7 @@ from urllib.parse import parse_qsl
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
+from barpoint.core import banners
 from barpoint.core.errors import Forbidden, NotFound
 from barpoint.core.models import User
 
@@ -89,6 +90,15 @@ def changed(name: str, key: int = 0) -> None:
     for outdated in _with_followers(name):
         transaction.on_commit(partial(_renderings.outdate, (outdated, key)))
     publish(_group(name, key), {})
+
+
+def banners_changed(user_id: int, **signal: Any) -> None:
+    changed(banners.FRAGMENT, user_id)
+
+
+def is_own(user: User | None, user_id: int) -> bool:
+    """`may_see` for a fragment whose key is an account's id."""
+    return user is not None and user.pk == user_id
 
 
 def is_watched(name: str, key: int) -> bool:

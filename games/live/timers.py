@@ -19,7 +19,7 @@ def run_match_deadline(match_id: int, version: int) -> None:
     if match is None or match.version != version or match.due_at is None or match.due_at > now():
         return  # Whatever changed it also gave it a new deadline.
     if match.is_finished:
-        signals.match_ended.send(Match, match_id=match_id)
+        signals.match_ended.send(Match, match_id=match_id, ranked=match.ranked)
         Match.objects.filter(pk=match_id, version=version).update(announced=True, due_at=None)
         return
     # A computer thinks before the lock is taken, and its answer holds only for the version that it saw.

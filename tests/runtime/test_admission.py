@@ -11,11 +11,11 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.test import AsyncRequestFactory
 
-from barpoint.core import admission
-from barpoint.core.admission import AdmissionMiddleware, Gate, Work, work_of
+from barpoint.core.admission import Work
 from barpoint.core.models import User
-from barpoint.runtime import backlog
+from barpoint.runtime import backlog, gates
 from barpoint.runtime.backlog import COMMANDS, Backlog, giving_way
+from barpoint.runtime.gates import AdmissionMiddleware, Gate, work_of
 from barpoint.runtime.threads import SOCKETS
 
 requests = AsyncRequestFactory()
@@ -72,7 +72,7 @@ def test_a_request_that_has_waited_too_long_is_turned_away():
 
 def test_a_crowd_that_proves_too_slow_is_told_long_before_its_patience_is_up(monkeypatch):
     seconds = [0]
-    monkeypatch.setattr(admission, "time", SimpleNamespace(monotonic=lambda: seconds[0]))
+    monkeypatch.setattr(gates, "time", SimpleNamespace(monotonic=lambda: seconds[0]))
 
     async def story():
         site = Site(line=200, patience=600)
@@ -86,7 +86,7 @@ def test_a_crowd_that_proves_too_slow_is_told_long_before_its_patience_is_up(mon
 
 
 def test_slow_pages_let_others_start_but_only_so_many(monkeypatch):
-    monkeypatch.setattr(admission, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(gates, "SLOW_SECONDS", 0)
 
     async def story():
         site = Site(threads=3, line=9)
@@ -130,7 +130,7 @@ def test_each_request_waits_with_its_own_kind(method, path, work):
 
 
 def test_no_export_is_begun_while_plays_are_late(client, db, clock, monkeypatch):
-    monkeypatch.setattr(admission, "work_of", lambda request: Work.EXPORT)
+    monkeypatch.setattr(gates, "work_of", lambda request: Work.EXPORT)
     with COMMANDS.waiting():
         clock.now += timedelta(seconds=2)
         assert client.get("/").status_code == 503

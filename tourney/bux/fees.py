@@ -1,6 +1,7 @@
 """An event's fee in Bux: taken on entry, and given back when `payments` says so. Callers hold its lock."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from barpoint.core.errors import Conflict, Refusal
 from barpoint.core.models import User
@@ -10,11 +11,11 @@ from . import payments
 from .balances import with_bux
 
 
-def charge(event: Event, newcomers: Sequence[Entrant]) -> None:
+def charge(event: Event, entrants: Sequence[Entrant], **signal: Any) -> None:
     if not (event.bux_fee and event.pays_bux):
         return
     paid = payments.fees_paid(event)
-    owing = [entrant for entrant in newcomers if not entrant.bot and entrant.user_id not in paid]
+    owing = [entrant for entrant in entrants if not entrant.bot and entrant.user_id not in paid]
     users = [entrant.user_id for entrant in owing if entrant.user_id]
     # Locked, so that two events cannot both take the same Bux.
     list(User.objects.select_for_update(no_key=True).filter(pk__in=users).order_by("pk"))

@@ -7,6 +7,7 @@ from django.db.models import QuerySet, Sum
 
 from games.engine.variants import variant_classes
 
+from ..events.advancing import place_holders
 from ..formats.event_places import overall_places
 from ..formats.prizes import parse_split, share_purse
 from ..formats.qualifying import parse_places
@@ -90,18 +91,11 @@ def fees_paid(event: Event) -> dict[int, int]:
     return {user: -total for user, total in totals if total}
 
 
-def fee_payers(event: Event) -> QuerySet[Entrant]:
-    """Whoever is waiting to play, or was drawn."""
-    if event.started_at is None:
-        return event.entrants.filter(status__in=(Entrant.Status.ACTIVE, Entrant.Status.WAITING))
-    return event.entrants.filter(stage_entries__stage=event.first_stage)
-
-
 def refunds_due(event: Event) -> dict[int, int]:
     """Fees are kept only as long as the event has a purse to pay."""
     if event.status == Event.Status.CANCELLED or not event.pays_bux:
         return fees_paid(event)
-    holders = set(fee_payers(event).values_list("user", flat=True))
+    holders = set(place_holders(event).values_list("user", flat=True))
     return {user: amount for user, amount in fees_paid(event).items() if user not in holders}
 
 
@@ -156,6 +150,10 @@ def paid(ledger: QuerySet[BuxEntry]) -> dict[Claim, int]:
 
 def to_reverse(already_paid: Mapping[Claim, int], due: Mapping[Claim, int]) -> dict[Claim, int]:
     return {claim: amount for claim, amount in already_paid.items() if due.get(claim) != amount}
+
+
+def pairings_of(stages: ReconciledStages) -> list[StoredPairing]:
+    return [pairing for stage in stages.values() for pairing in stage.record.state.pairings]
 
 
 def ratings_due(pairings: Iterable[StoredPairing], accounts: Accounts) -> dict[int, tuple[int, int]]:

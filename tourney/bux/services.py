@@ -1,32 +1,57 @@
 """Brings Bux and ratings in line with results, by appending whatever is missing or must be reversed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from games.models import Match
 
-from ..events.batches import MATCHES_A_BATCH, Batches
+from ..events.batches import Batches
 from ..events.loading import load_pairings
 from ..formats.prizes import rating_move
 from ..formats.stages import ReconciledStages
 from ..formats.values import StoredPairing
-from ..models import BuxEntry, Event, Pairing, Rating, RatingChange, Stage
+from ..models import BuxEntry, Event, Rating, RatingChange, Stage
 from . import fees, payments
 
 COMPUTER_RATING = 1700.0
 """What the computer at a ranked table counts as."""
 
 
-def settle(batches: Batches, stages: ReconciledStages) -> None:
+def settle_new_results(stage: Stage, results: list[StoredPairing], **signal: Any) -> None:
+    """Their pairings were in play until now, so there is nothing of them to look up or to reverse."""
+    event = stage.event
+    if not (event.on_ladder and results):
+        return
+    accounts = payments.load_holders(event, [seat for pairing in results for seat in pairing.seats if seat])
+    BuxEntry.objects.bulk_create(_entries(event, payments.wins_due(stage, results, accounts).items()))
+    _rate([], payments.ratings_due(results, accounts), {pairing.id: pairing for pairing in results})
+
+
+def settle_pairings(event: Event, ids: Sequence[int], **signal: Any) -> None:
+    if not (event.on_ladder and ids):
+        return
+    by_stage = load_pairings(event, event.pairings.filter(pk__in=ids))
+    pairings = {pairing.id: pairing for own in by_stage.values() for pairing in own}
+    accounts = payments.load_accounts(event, pairings.values())
+    if any(map(payments.pay_for_a_win, event.stage_list)):
+        due: dict[payments.Claim, int] = {}
+        for stage_id, own in by_stage.items():
+            due |= payments.wins_due(event.stage(stage_id), own, accounts)
+        BuxEntry.objects.bulk_create(_corrections(event, BuxEntry.objects.filter(pairing__in=ids), due))
+    changes = RatingChange.objects.filter(pairing__in=ids)
+    rated, to_rate = payments.rated(changes), payments.ratings_due(pairings.values(), accounts)
+    wrong = [pairing for pairing in rated if rated[pairing] != to_rate.get(pairing)]
+    missing = {pk: to_rate[pk] for pk in ids if pk in to_rate and to_rate[pk] != rated.get(pk)}
+    _rate(
+        list(payments.ratings_in_force(changes).filter(pairing__in=wrong).order_by("pk")), missing, pairings
+    )
+
+
+def settle_purses(batches: Batches, stages: ReconciledStages, **signal: Any) -> None:
     event = batches.event
-    unsettled = event.pairings.filter(settled=False).order_by("decided_at", "pk").values_list("pk", "status")
-    # Void ones first, so that a corrected result is not rated against what it has just voided.
-    in_order = [pk for pk, _ in sorted(unsettled, key=lambda row: row[1] != Pairing.Status.VOID)]
-    for ids in batches.of(in_order, MATCHES_A_BATCH if event.on_ladder else 1000):
-        with batches.one():
-            _settle_pairings(event, list(ids), load_pairings(event, event.pairings.filter(pk__in=ids)))
     if event.bux_fee:
         with batches.one():
             fees.refund(event)
@@ -37,39 +62,23 @@ def settle(batches: Batches, stages: ReconciledStages) -> None:
                 BuxEntry.objects.bulk_create(entries)
 
 
-def settle_new_results(stage: Stage, results: list[StoredPairing]) -> None:
-    """Their pairings were in play until now, so there is nothing of them to look up or to reverse."""
-    event, pairings = stage.event, {pairing.id: pairing for pairing in results}
-    if event.on_ladder and results:
-        accounts = payments.load_holders(
-            event, [seat for pairing in results for seat in pairing.seats if seat]
-        )
-        BuxEntry.objects.bulk_create(_entries(event, payments.wins_due(stage, results, accounts).items()))
-        _rate([], payments.ratings_due(results, accounts), pairings)
-    Pairing.objects.filter(pk__in=pairings).update(settled=True)
+class Reversals:
+    """What a previewed change would take back."""
 
+    def __init__(self, event: Event, **signal: Any) -> None:
+        self.paid = payments.paid(event.bux_entries.all())
+        self.rated = payments.rated(RatingChange.objects.filter(pairing__event=event))
 
-def _settle_pairings(event: Event, ids: list[int], by_stage: Mapping[int, list[StoredPairing]]) -> None:
-    if event.on_ladder and ids:
-        pairings = {
-            stored_pairing.id: stored_pairing for pairings in by_stage.values() for stored_pairing in pairings
-        }
-        accounts = payments.load_accounts(event, pairings.values())
-        if any(map(payments.pay_for_a_win, event.stage_list)):
-            due: dict[payments.Claim, int] = {}
-            for stage_id, own in by_stage.items():
-                due |= payments.wins_due(event.stage(stage_id), own, accounts)
-            BuxEntry.objects.bulk_create(_corrections(event, BuxEntry.objects.filter(pairing__in=ids), due))
-        changes = RatingChange.objects.filter(pairing__in=ids)
-        rated, to_rate = payments.rated(changes), payments.ratings_due(pairings.values(), accounts)
-        wrong = [pairing for pairing in rated if rated[pairing] != to_rate.get(pairing)]
-        missing = {pk: to_rate[pk] for pk in ids if pk in to_rate and to_rate[pk] != rated.get(pk)}
-        _rate(
-            list(payments.ratings_in_force(changes).filter(pairing__in=wrong).order_by("pk")),
-            missing,
-            pairings,
-        )
-    Pairing.objects.filter(pk__in=ids).update(settled=True)
+    def read(self, after: Event) -> None:
+        self.event, self.accounts = after, payments.load_accounts(after)
+
+    def bux(self, stages: ReconciledStages) -> int:
+        due = payments.bux_due(self.event, stages, self.accounts)
+        return sum(payments.to_reverse(self.paid, due).values())
+
+    def ratings(self, stages: ReconciledStages) -> int:
+        due = payments.ratings_due(payments.pairings_of(stages), self.accounts)
+        return sum(players != due.get(pairing) for pairing, players in self.rated.items())
 
 
 def _corrections(
@@ -100,6 +109,7 @@ def _rate(
     book.save()
 
 
+@transaction.atomic
 def rate_ranked_table(match: Match) -> None:
     """One point, whatever the game was worth. The computer's own rating never moves."""
     if match.winner is None or match.outcome not in (Match.Outcome.PLAYED, Match.Outcome.FORFEIT):

@@ -12,7 +12,7 @@ class LobbyConfig(AppConfig):
 
         from .. import signals
         from ..clubs.signals import anonymised
-        from ..public.fragments import may_see_desk
+        from ..desk.fragments import may_see_desk
         from . import chat, views
 
         live.register(

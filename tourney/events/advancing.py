@@ -1,4 +1,4 @@
-"""What follows from any change to an event: pairings, tables, the finish, the ladder and the next deadline.
+"""What follows from any change to an event: pairings, tables, the finish and the next deadline.
 
 Each step looks only at stored facts, so it does no harm to take it twice.
 """
@@ -13,20 +13,20 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from django.db import connection
+from django.db.models import QuerySet
 
 from barpoint.core.timekeeping import now
 from barpoint.runtime import live
 from barpoint.runtime.deadlines import schedule
 
 from .. import signals
-from ..bux import fees, services
 from ..formats import Player
 from ..formats.event_places import event_standings
 from ..formats.reconciler import call_players, reconcile
 from ..formats.stages import Progress, ReconciledStages, reconcile_event
 from ..formats.values import Status, StoredPairing
 from ..models import Entrant, Event, Pairing, Stage
-from .batches import Batches, Overtaken
+from .batches import MATCHES_A_BATCH, Batches, Overtaken
 from .broadcasts import show_change, show_entries, show_everyone
 from .loading import PRESENCES, load_event, load_pairings, state_of
 from .rooms import tables
@@ -50,7 +50,6 @@ def advance(event: Event, before: Mapping[str, Any], *, only_results: bool) -> N
     if event.started_at is None:
         if event.status == Event.Status.REGISTERING:
             fill_from_waiting_list(event)
-        fees.refund(event)
     elif not only_results or (reached := _follow_results(batches)) is None:
         event.is_catching_up = event.entrants.count() > LARGE_FIELD
         if not event.is_catching_up:
@@ -107,7 +106,8 @@ def _follow_results(batches: Batches) -> set[int | None] | None:
         return None
     if ready or event.boards or not results:
         tables.seat_ready_pairings(batches)
-    services.settle_new_results(stage, results)
+    signals.settling_new_results.send(Event, stage=stage, results=results)
+    Pairing.objects.filter(pk__in=[result.id for result in results]).update(settled=True)
     return reached
 
 
@@ -147,11 +147,23 @@ def _follow_everything(batches: Batches) -> None:
     was_finished = event.status == Event.Status.FINISHED
     _set_finished(event, is_finished(stages))
     tables.follow_event(batches)
-    services.settle(batches, stages)
+    _settle_pairings(batches)
+    signals.stages_followed.send(Event, batches=batches, stages=stages)
     if was_finished or event.status == Event.Status.FINISHED:
         _copy_final_places(batches, stages)
     if event.has_stages and len(record.presences) <= LARGE_FIELD:
         show_everyone(event)  # What a player may sign up for turns on other people's results.
+
+
+def _settle_pairings(batches: Batches) -> None:
+    event = batches.event
+    unsettled = event.pairings.filter(settled=False).order_by("decided_at", "pk").values_list("pk", "status")
+    # Void ones first, so that a corrected result is not rated against what it has just voided.
+    in_order = [pk for pk, status in sorted(unsettled, key=lambda row: row[1] != Pairing.Status.VOID)]
+    for ids in batches.of(in_order, MATCHES_A_BATCH if event.on_ladder else 1000):
+        with batches.one():
+            signals.settling_pairings.send(Event, event=event, ids=ids)
+            Pairing.objects.filter(pk__in=ids).update(settled=True)
 
 
 def is_finished(stages: ReconciledStages) -> bool:
@@ -196,6 +208,13 @@ def free_places(event: Event) -> int | None:
     if event.entry_cap is None:
         return None
     return max(0, event.entry_cap - event.entrants.filter(status=Entrant.Status.ACTIVE).count())
+
+
+def place_holders(event: Event) -> QuerySet[Entrant]:
+    """Whoever is waiting to play, or was drawn."""
+    if event.started_at is None:
+        return event.entrants.filter(status__in=(Entrant.Status.ACTIVE, Entrant.Status.WAITING))
+    return event.entrants.filter(stage_entries__stage=event.first_stage)
 
 
 def start_time(event: Event) -> datetime | None:

@@ -2,12 +2,9 @@
 
 from typing import Any
 
-from django.db import transaction
-
 from barpoint.core.timekeeping import now
 from games.models import Match
 
-from ..bux import services
 from ..models import Event, Pairing
 from .advancing import start_time
 from .broadcasts import show_change
@@ -30,9 +27,6 @@ def match_ended(match_id: int, **signal: Any) -> None:
     if event_id := awaiting.values_list("event", flat=True).first():
         with editing(event_id, only_results=True):
             pass  # Every edit begins by taking in the matches that have ended.
-    elif match := Match.objects.filter(pk=match_id, ranked=True).first():
-        with transaction.atomic():
-            services.rate_ranked_table(match)
 
 
 def match_changed(match: Match, **signal: Any) -> None:

@@ -8,16 +8,16 @@ import hashlib
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from barpoint.core.errors import Conflict
 
-from ..bux import payments
+from .. import signals
 from ..formats import side_effects
 from ..formats.event_places import event_standings
 from ..formats.stages import ReconciledStages, reconcile_event
 from ..formats.values import STAND_IN, Status, StoredPairing
-from ..models import Entrant, Event, Pairing, RatingChange, Ruling, Stage
+from ..models import Entrant, Event, Pairing, Ruling, Stage
 from . import log
 from .advancing import is_finished
 from .editing import editing
@@ -26,6 +26,14 @@ from .results.outcomes import ended_matches
 from .storing import STAND_IN_NAME
 
 Change = Callable[[], object]
+
+
+class Reversals(Protocol):
+    """Reads the event within the rehearsal, and then counts what the change would take back."""
+
+    def read(self, after: Event) -> None: ...
+    def bux(self, stages: ReconciledStages) -> int: ...
+    def ratings(self, stages: ReconciledStages) -> int: ...
 
 
 class OutdatedDraw(NamedTuple):
@@ -105,29 +113,21 @@ def preview(event_id: int, change: Change) -> Consequences:
         before = _up_to_date(event_id)
         stored = load_pairings(before, before.pairings.filter(status__in=(Status.READY, Status.FINISHED)))
         earlier = as_it_stands(before) if before.has_stages else {}
-        paid = payments.paid(before.bux_entries.all())
-        rated = payments.rated(RatingChange.objects.filter(pairing__event=before))
+        reversals: list[Reversals] = [each for _, each in signals.previewing.send(Event, event=before)]
         with editing(event_id, rehearsal=True) as after, log.collecting() as entries:
             if after.version != before.version:
                 continue
             change()
-            record, accounts = load_event(after), payments.load_accounts(after)
+            record = load_event(after)
+            for each in reversals:
+                each.read(after)
             names = dict(after.entrants.values_list("pk", "name")) | {STAND_IN: STAND_IN_NAME}
         break
     stages = reconcile_event(record)
-    due = [
-        (key, stored_pairing)
-        for key, stage in stages.items()
-        for stored_pairing in stage.record.state.pairings
-    ]
-    was = {
-        stored_pairing.id: stored_pairing.status
-        for pairings in stored.values()
-        for stored_pairing in pairings
-    }
-    gone = was.keys() - {stored_pairing.id for _, stored_pairing in due}
+    due = [(key, pairing) for key, stage in stages.items() for pairing in stage.record.state.pairings]
+    was = {pairing.id for pairings in stored.values() for pairing in pairings}
+    gone = was - {pairing.id for _, pairing in due}
     voided = before.pairings.filter(pk__in=gone).select_related("first", "second", "winner")
-    to_rate = payments.ratings_due((stored_pairing for _, stored_pairing in due), accounts)
     was_over = before.status == Event.Status.FINISHED
     is_over = after.started_at is not None and after.status != Event.Status.CANCELLED and is_finished(stages)
     for stage in after.stage_list:
@@ -140,17 +140,17 @@ def preview(event_id: int, change: Change) -> Consequences:
         rulings=[entry.text for entry in entries],
         voided=sorted(voided, key=lambda pairing: (pairing.stage_id, pairing.round, pairing.pk)),
         called=[
-            _unsaved(after, key, stored_pairing, names)
-            for key, stored_pairing in due
-            if stored_pairing.status is Status.READY and stored_pairing.id not in was
+            _unsaved(after, key, pairing, names)
+            for key, pairing in due
+            if pairing.status is Status.READY and pairing.id not in was
         ],
         reopens=was_over and not is_over,
         finishes=is_over and not was_over,
         champions=[names[row.entrant] for row in event_standings(stages) if row.place == 1]
         if is_over
         else [],
-        bux_reversed=sum(payments.to_reverse(paid, payments.bux_due(after, stages, accounts)).values()),
-        ratings_reversed=sum(players != to_rate.get(pairing) for pairing, players in rated.items()),
+        bux_reversed=sum(each.bux(stages) for each in reversals),
+        ratings_reversed=sum(each.ratings(stages) for each in reversals),
         outdated_draws=outdated_draws(after, stages, names),
         taken_out=named(side_effects.taken_out(earlier, stages)),
         walkovers=named(side_effects.walkovers(record, stages)),

@@ -7,10 +7,11 @@ from barpoint.core.errors import Conflict
 from barpoint.core.models import User
 from barpoint.core.timekeeping import now
 
-from ..bux import fees, payments
+from .. import signals
 from ..leagues import play_by
 from ..models import Event, Pairing, Round, Stage
 from . import log
+from .advancing import place_holders
 from .editing import directing
 from .entries import eligibility
 
@@ -26,12 +27,12 @@ def reopen_event(*, event: Event, by: User, reason: str) -> None:
         else:
             _resume_play(event)
         event.finished_at = None
-        fees.charge(event, list(payments.fee_payers(event).exclude(user=None)))
+        signals.entering.send(Event, event=event, entrants=list(place_holders(event).exclude(user=None)))
 
 
 def _open_entries(event: Event) -> None:
     event.status = Event.Status.REGISTERING
-    eligibility.check_none_banned(event, list(payments.fee_payers(event)))
+    eligibility.check_none_banned(event, list(place_holders(event)))
     event.announcements.filter(kind="event.below-minimum").delete()
     if event.is_online and event.starts_at and event.starts_at <= now():
         event.starts_at = event.check_in_minutes = None  # Or it would start, or be cancelled, at once.

@@ -8,7 +8,6 @@ from django.template.loader import render_to_string
 
 from barpoint.core.models import User
 
-from ..desk.overview import Desk
 from ..events import privacy
 from ..models import Entrant, Event
 from ..pages.overview import Overview
@@ -28,7 +27,7 @@ def for_listing(events: QuerySet[Event]) -> QuerySet[Event]:
     )
 
 
-def _render_event(
+def render_event(
     template: str, kind: Callable[[Event], Overview], event_id: int, *, for_insiders: bool = False
 ) -> str:
     event = Event.objects.get(pk=event_id)
@@ -44,9 +43,8 @@ def _render_event(
     return render_to_string(template, context)
 
 
-event = partial(_render_event, "public/live/event.html", Overview)
-projector = partial(_render_event, "public/live/projector.html", partial(Overview, window=WALL))
-desk = partial(_render_event, "desk/live.html", Desk, for_insiders=True)
+event = partial(render_event, "public/live/event.html", Overview)
+projector = partial(render_event, "public/live/projector.html", partial(Overview, window=WALL))
 
 
 def name_for(name: str, event: Event, *, sees_the_field: bool) -> str:
@@ -65,15 +63,6 @@ def is_insiders_key(key: str, event_id: int) -> bool:
 
 def own_events(user_id: int) -> str:
     return render_to_string("public/live/own_events.html", {"events": own.own_events(user_id)})
-
-
-def is_own(user: User | None, user_id: int) -> bool:
-    return user is not None and user.pk == user_id
-
-
-def may_see_desk(user: User | None, event_id: int) -> bool:
-    found = Event.objects.filter(pk=event_id).first()
-    return found is not None and found.is_directed_by(user)
 
 
 def entry(entrant_id: int) -> str:

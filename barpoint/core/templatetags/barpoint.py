@@ -1,14 +1,10 @@
 """Tags that every template has."""
 
 from datetime import datetime
-from urllib.parse import urlencode
 
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.safestring import mark_safe
-
-from barpoint.runtime import live as fragments
 
 from .. import additions
 from ..configuration.current import current_site
@@ -34,14 +30,6 @@ def url_and_back(context: template.RequestContext, name: str) -> str:
         # The answer to a form may have no address to come back to.
         back = request.get_full_path() if request.method == "GET" and request.resolver_match else None
     return reverse(name, query={"next": back} if back else None)
-
-
-@register.simple_tag
-def live(name: str, key: int = 0, *, fresh: bool = False, secret: str = "") -> str:
-    """Show a live fragment. `fresh` is for a page that must show its viewer's own last change."""
-    html = mark_safe(fragments.rendering(name, key, fresh=fresh))
-    query = f"?{urlencode({'secret': secret})}" if secret else ""
-    return format_html('<div data-live="/ws/live/{}/{}/{}">{}</div>', name, str(key), query, html)
 
 
 @register.simple_tag

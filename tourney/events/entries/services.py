@@ -14,7 +14,6 @@ from barpoint.core.statements import Statement
 from games.extensions import computers
 
 from ... import signals
-from ...bux import fees
 from ...clubs import members as club_members
 from ...clubs.services import account_named
 from ...formats import FormatError
@@ -157,7 +156,7 @@ def _let_play(event: Event, entrants: Sequence[Entrant], by: User) -> None:
         entrant.event = event
         lift_exclusion(entrant, by)
     eligibility.check_none_banned(event, entrants)
-    fees.charge(event, entrants)
+    signals.entering.send(Event, event=event, entrants=entrants)
 
 
 def exclude(entrant: Entrant, by: User) -> None:

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class RuntimeConfig(AppConfig):
+    name = "barpoint.runtime"
+
+    def ready(self) -> None:
+        from barpoint.core import banners
+
+        from . import live
+
+        live.register(banners.FRAGMENT, banners.of_account, may_see=live.is_own)
+        banners.outdated.connect(live.banners_changed)
