@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from barpoint.core.models import User
+from barpoint.core.paging import requested_page
 
 from ..events.history import History
 from ..formats.prizes import STARTING_RATING
@@ -20,7 +20,7 @@ CHART_WIDTH, CHART_HEIGHT = 600, 160
 
 def ladder(request: HttpRequest) -> HttpResponse:
     order = "bux" if request.GET.get("by") == "bux" else "rating"
-    page = Paginator(ladder_rows(order), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, ladder_rows(order), ROWS_A_PAGE)
     return render(request, "bux/ladder.html", {"page": page, "order": order})
 
 
@@ -28,7 +28,7 @@ def player(request: HttpRequest, username: str) -> HttpResponse:
     player = get_object_or_404(with_figures(User.objects.named(username)))
     history = History(player, 1, RECENT, request.user)
     statement = history.statement.select_related("pairing", "club")
-    page = Paginator(statement, RECENT).get_page(request.GET.get("page"))
+    page = requested_page(request, statement, RECENT)
     page.object_list = history.as_shown(page)
     context = {"player": player, "history": history, "chart": _chart(player), "page": page}
     return render(request, "bux/player.html", context)
