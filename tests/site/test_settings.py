@@ -6,7 +6,7 @@ import pytest
 import yaml
 from django.core.exceptions import ImproperlyConfigured
 
-from barpoint.core.admission import gates
+from barpoint.runtime.gates import gates
 from barpoint.runtime.threads import CONNECTIONS, RENDERING, SOCKETS
 from tests.support import ROOT
 from tools.sites.cluster import COMPOSE_FILE
