@@ -132,9 +132,5 @@ def actions_in_force(log: Iterable[Action]) -> list[Action]:
     return kept
 
 
-standing = actions_in_force
-"""Its released name."""
-
-
 def replay_log(rules: engine.Rules, log: Iterable[Action]) -> engine.Match:
     return engine.replay(rules, map(engine_action, actions_in_force(log)))

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy
 
-from barpoint.core.statements import Statement, define, verbatim
+from barpoint.core.statements import Parameters, Statement, define
 
 from .engine import Reason
 from .engine.match import Ending
@@ -17,10 +17,6 @@ StoredReason = str | dict[str, Any]
 
 def say(kind: str, **parameters: Any) -> Statement:
     return Statement(f"match.{kind}", parameters)
-
-
-def as_statement(text: str | Statement) -> Statement:
-    return verbatim(text) if isinstance(text, str) else text
 
 
 def reason_to_json(reason: str) -> StoredReason:
@@ -40,22 +36,30 @@ def ending(names: list[str], why: Ending) -> Statement:
     return say("ending", player=names[why.seat], reason=reason_to_json(why.reason))
 
 
+def _ending_sentence(parameters: Parameters) -> str:
+    """The engine imports nothing of the site's, so it words its own reasons. Nothing is left to fill in."""
+    worded = sentence(parameters["player"], reason_from_json(parameters["reason"]))
+    return worded.replace("{", "{{").replace("}", "}}")
+
+
 define(
     {
-        "match.ending": lambda player, reason: sentence(player, reason_from_json(reason)),
-        "match.closed": "{player} closed the table.",
-        "match.deserted": "Both players left the table.",
-        "match.nobody-came": "The table closed, because a player did not come.",
-        "match.no-show": "{player} did not come to the table.",
-        "match.double-no-show": "{white} and {black} did not come to the table.",
-        "match.transcript-ends": "The transcript ends here.",
-        "match.transcript-overruled": "The transcript says that its result was overruled.",
-        "match.paused": lambda why: f"{Match.Pause(why).label}.",
-        "match.disconnected": "{player} lost their connection.",
-        "match.reconnected": "{player} is back.",
-        "match.outage": "The site was down for {seconds} s. Nobody is charged for it.",
-        "match.restored": "The site was restored, so the dice have a new seed.",
-        "match.upgraded": lambda: gettext("The site was upgraded, so the dice have a new seed."),
-        "match.moved": lambda: gettext("The site has moved to another machine, so the dice have a new seed."),
-    }
+        "ending": _ending_sentence,
+        "closed": "{player} closed the table.",
+        "deserted": "Both players left the table.",
+        "nobody-came": "The table closed, because a player did not come.",
+        "no-show": "{player} did not come to the table.",
+        "double-no-show": "{white} and {black} did not come to the table.",
+        "transcript-ends": "The transcript ends here.",
+        "transcript-overruled": "The transcript says that its result was overruled.",
+        "paused": "{why}.",
+        "disconnected": "{player} lost their connection.",
+        "reconnected": "{player} is back.",
+        "outage": "The site was down for {seconds} s. Nobody is charged for it.",
+        "restored": "The site was restored, so the dice have a new seed.",
+        "upgraded": gettext_lazy("The site was upgraded, so the dice have a new seed."),
+        "moved": gettext_lazy("The site has moved to another machine, so the dice have a new seed."),
+    },
+    prefix="match.",
+    readings={"why": lambda why: str(Match.Pause(why).label)},
 )

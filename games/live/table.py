@@ -80,12 +80,12 @@ class Table:
         )
         self.logged.append(entry)
 
-    def log_statement(self, kind: str, seat: int | None, text: str | Statement, **data: object) -> None:
-        self.log(kind, seat, statement=wording.as_statement(text).to_json(), **data)
+    def log_statement(self, kind: str, seat: int | None, text: Statement, **data: object) -> None:
+        self.log(kind, seat, statement=text.to_json(), **data)
 
-    def note(self, text: str | Statement) -> None:
+    def note(self, text: Statement) -> None:
         remark = Remark(match=self.match, kind=Remark.Kind.NOTE, after_action=self.match.version, at=self.now)
-        remark.statement = wording.as_statement(text).to_json()
+        remark.statement = text.to_json()
         self.remarks.append(remark)
 
     # Playing.
@@ -149,7 +149,7 @@ class Table:
             logger.warning("The seed of match %s was sealed with another dice key.", self.match.pk)
             self.log("seed-lost")
 
-    def renew_seed(self, why: str | Statement) -> str:
+    def renew_seed(self, why: Statement) -> str:
         self.reveal_seed()
         self.log_statement("ruling", None, why)
         return self.commit_to_seed()
@@ -252,7 +252,7 @@ class Table:
         ends = [until for until in pauses.values() if until is not None]
         match.resumes_at = from_seconds(max(ends)) if ends and len(ends) == len(pauses) else None
 
-    def finish(self, outcome: Match.Outcome, winner: int | None, ending: str | Statement) -> None:
+    def finish(self, outcome: Match.Outcome, winner: int | None, ending: Statement) -> None:
         match = self.match
         self.freeze()
         self.set_pauses({})
@@ -261,7 +261,7 @@ class Table:
         if match.sealed_seed:
             self.reveal_seed()
 
-    def replace_result(self, outcome: Match.Outcome, winner: int | None, ending: str | Statement) -> None:
+    def replace_result(self, outcome: Match.Outcome, winner: int | None, ending: Statement) -> None:
         """Put a ruling in place of a finished match's own result, which is kept."""
         match = self.match
         own = {"winner": match.winner, "outcome": match.outcome, "ending": match.stored_ending}
@@ -274,9 +274,9 @@ class Table:
         self._set_result(Outcome(own["outcome"]), own["winner"], Statement.from_json(own["ending"]))
 
     def _set_result(
-        self, outcome: Match.Outcome, winner: int | None, ending: str | Statement, **marks: object
+        self, outcome: Match.Outcome, winner: int | None, ending: Statement, **marks: object
     ) -> None:
         match = self.match
         match.outcome, match.winner = outcome, winner
-        match.stored_ending = wording.as_statement(ending).to_json()
+        match.stored_ending = ending.to_json()
         self.log_statement("end", winner, ending, outcome=outcome.value, **marks)

@@ -1,6 +1,6 @@
 """What whoever runs a match can do to it. The caller checks permission, and keeps its own log.
 
-`text` is a statement, or a whole sentence, for the match's log, shown at the table and in the replay.
+`text` is for the match's log, shown at the table and in the replay.
 """
 
 from collections.abc import Collection, Iterable
@@ -17,8 +17,6 @@ from ..engine import Kind
 from ..live.store import locked_table, locked_tables
 from ..live.table import Outcome, Status, Table, new_clock
 from ..models import UNFINISHED, Action, Match
-
-Text = str | Statement
 
 
 def _unfinished(match_ids: Iterable[int]) -> QuerySet[Match]:
@@ -51,20 +49,14 @@ def resume_all(*, match_ids: Iterable[int], why: Match.Pause = Match.Pause.ORGAN
             table.resume([why])
 
 
-def note(*, match_id: int, text: Text) -> None:
-    """Say something in the table's chat, without changing the match."""
-    with locked_table(match_id) as table:
-        table.note(text)
-
-
-def note_all(*, match_ids: Iterable[int], text: Text) -> None:
-    """At those of these tables that are unfinished."""
+def note_all(*, match_ids: Iterable[int], text: Statement) -> None:
+    """Say something in the chat of those of these tables that are unfinished."""
     with locked_tables(_unfinished(match_ids)) as tables:
         for table in tables:
             table.note(text)
 
 
-def add_time(*, match_id: int, seat: int, seconds: float, text: Text) -> None:
+def add_time(*, match_id: int, seat: int, seconds: float, text: Statement) -> None:
     """Lengthen the no-show time, a player's reserve, or their turn. It also forgives a timeout."""
     with locked_table(match_id) as table:
         match, player = table.match, table.seats[seat]
@@ -82,7 +74,7 @@ def mute(*, match_id: int, seat: int, muted: bool = True) -> None:
         table.seats[seat].muted = muted
 
 
-def decide(*, match_id: int, winner: int | None, text: Text) -> None:
+def decide(*, match_id: int, winner: int | None, text: Statement) -> None:
     """Award the match to a seat, or forfeit both with None, and announce it. A finished one is overruled."""
     with locked_table(match_id) as table:
         if table.match.is_finished:
@@ -92,7 +84,7 @@ def decide(*, match_id: int, winner: int | None, text: Text) -> None:
             table.finish(Outcome.RULING, winner, text)
 
 
-def overrule(*, match_id: int, winner: int | None, text: Text) -> None:
+def overrule(*, match_id: int, winner: int | None, text: Statement) -> None:
     """Correct a finished match's result, unannounced. Naming its own winner again restores its own result."""
     with locked_table(match_id) as table:
         if not table.match.is_finished:
@@ -100,7 +92,7 @@ def overrule(*, match_id: int, winner: int | None, text: Text) -> None:
         _overrule(table, winner, text)
 
 
-def _overrule(table: Table, winner: int | None, text: Text) -> None:
+def _overrule(table: Table, winner: int | None, text: Statement) -> None:
     match = table.match
     own = match.stored_original
     if own and own["winner"] == winner and own["outcome"] != Outcome.ABANDONED:
@@ -110,29 +102,23 @@ def _overrule(table: Table, winner: int | None, text: Text) -> None:
         table.replace_result(Outcome.RULING, winner, text)
 
 
-def abandon(*, match_id: int, text: Text) -> None:
+def abandon(*, match_id: int, text: Statement) -> None:
     """End a match with no result. A finished one is left as it is."""
     with locked_table(match_id) as table:
         _abandon(table, text)
 
 
-def abandon_all(*, match_ids: Iterable[int], text: Text) -> None:
-    with locked_tables(_unfinished(match_ids)) as tables:
-        for table in tables:
-            _abandon(table, text)
-
-
-def _abandon(table: Table, text: Text) -> None:
+def _abandon(table: Table, text: Statement) -> None:
     if not table.match.is_finished:
         table.finish(Outcome.ABANDONED, None, text)
 
 
-def annul(*, match_id: int, text: Text) -> None:
+def annul(*, match_id: int, text: Statement) -> None:
     """The match no longer counts. One in play is abandoned; a finished one keeps its result on record."""
     annul_all(match_ids=[match_id], text=text)
 
 
-def annul_all(*, match_ids: Iterable[int], text: Text) -> None:
+def annul_all(*, match_ids: Iterable[int], text: Statement) -> None:
     with locked_tables(Match.objects.filter(pk__in=list(match_ids))) as tables:
         for table in tables:
             _abandon(table, text)
@@ -140,14 +126,14 @@ def annul_all(*, match_ids: Iterable[int], text: Text) -> None:
                 table.replace_result(Outcome.ABANDONED, None, text)
 
 
-def restart(*, match_id: int, text: Text) -> None:
+def restart(*, match_id: int, text: Statement) -> None:
     with locked_table(match_id) as table:
         _rewind(table, [], text)
         table.clock, table.match.time_left = new_clock(table.match), table.match.timed_seconds
         table.call_players()
 
 
-def reinstate(*, match_id: int, text: Text) -> None:
+def reinstate(*, match_id: int, text: Statement) -> None:
     """Reopen, where it stood, a match that did not end on the board."""
     with locked_table(match_id) as table:
         kept = [entry for entry in _in_force(table) if entry.kind != Kind.FORFEIT]
@@ -157,7 +143,7 @@ def reinstate(*, match_id: int, text: Text) -> None:
         table.call_players()
 
 
-def resume_from(*, match_id: int, action_number: int, text: Text) -> None:
+def resume_from(*, match_id: int, action_number: int, text: Statement) -> None:
     """Go back to the start of the turn that holds this action. That turn is thrown afresh."""
     with locked_table(match_id) as table:
         kept = [entry for entry in _in_force(table) if entry.number <= action_number]
@@ -170,7 +156,7 @@ def resume_from(*, match_id: int, action_number: int, text: Text) -> None:
         table.call_players()
 
 
-def renew_seed(*, match_id: int, text: Text) -> None:
+def renew_seed(*, match_id: int, text: Statement) -> None:
     """For a match whose coming rolls may have been seen. Play goes on where it stands."""
     with locked_table(match_id) as table:
         if not table.match.is_finished:
@@ -181,7 +167,7 @@ def _in_force(table: Table) -> list[Action]:
     return codec.actions_in_force([*table.match.actions.all(), *table.logged])
 
 
-def _rewind(table: Table, kept: list[Action], text: Text) -> None:
+def _rewind(table: Table, kept: list[Action], text: Statement) -> None:
     match = table.match
     if match.transcript:
         raise Conflict("A transcript cannot be played on.")

@@ -108,11 +108,6 @@ def build_match(
     return Table(match)
 
 
-def call_match(**terms: Any) -> Match:
-    """Takes the fields of `NewMatch`."""
-    return call_matches([NewMatch(**terms)])[0]
-
-
 @transaction.atomic
 def call_matches(wanted: Sequence[NewMatch]) -> list[Match]:
     """Open many tables in a few queries. The matches come back in the order given."""

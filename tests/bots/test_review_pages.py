@@ -1,5 +1,6 @@
 import pytest
 
+from barpoint.core.statements import verbatim
 from bots import reviewing
 from bots.models import Review
 from games.services import rulings
@@ -72,7 +73,7 @@ def test_a_match_that_is_played_on_hides_its_old_review(table, api, clock):
     player = api(table.play_out().users[0])
     player.post(table.url)
     clock.advance()
-    rulings.restart(match_id=table.id, text="Again.")
+    rulings.restart(match_id=table.id, text=verbatim("Again."))
     assert player.get(table.url).status_code == 409
     table.ready().play_out()
     assert player.get(table.url).json()["status"] == "none"

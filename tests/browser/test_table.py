@@ -221,8 +221,9 @@ def test_an_open_table_shows_that_its_result_was_overruled(visitor, server):
     button(page, "Leave and forfeit").click()
     expect(page.locator("#status")).to_contain_text("corrected left the match.")
     match_id = page.locator("#table").get_attribute("data-match")
-    ruling = f"rulings.overrule(match_id={match_id}, winner=0, text='It was a slip of the thumb.')"
-    server.manage("shell", "--command", f"from games.services import rulings; {ruling}")
+    ruling = f"rulings.overrule(match_id={match_id}, winner=0, text=verbatim('It was a slip of the thumb.'))"
+    imports = "from barpoint.core.statements import verbatim; from games.services import rulings"
+    server.manage("shell", "--command", f"{imports}; {ruling}")
     expect(page.locator("#status")).to_have_text("Overruled. It was a slip of the thumb. You win.")
     expect(page.locator("#original")).to_have_text("At the table: corrected left the match.")
 

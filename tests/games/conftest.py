@@ -43,9 +43,10 @@ def called(white, black, clock):
     def call(variant="standard", length=1, owner="test", **options):
         players = tuple(tables.Occupant(user.username, user.pk) for user in (white, black))
         rules = tables.checked_rules(variant, {}, length)
-        match = tables.call_match(
+        wanted = tables.NewMatch(
             owner=owner, title="Final", link="/", rules=rules, players=players, **options
         )
+        [match] = tables.call_matches([wanted])
         return Driver(match, (white, black))
 
     return call

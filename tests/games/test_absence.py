@@ -45,9 +45,10 @@ class TestCalledAwayFromARankedGame:
             players = tables.Occupant("white", white.pk), opponent
             rules = tables.checked_rules("standard", {}, 1)
             with django_capture_on_commit_callbacks(execute=True):
-                match = tables.call_match(
+                wanted = tables.NewMatch(
                     title="Final", link="/", rules=rules, players=players, no_show_seconds=30
                 )
+                [match] = tables.call_matches([wanted])
             return Driver(match, (white, None))
 
         return call

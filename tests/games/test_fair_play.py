@@ -8,6 +8,7 @@ from datetime import timedelta
 import pytest
 
 from barpoint.core.errors import Refusal
+from barpoint.core.statements import verbatim
 from barpoint.runtime import backlog
 from barpoint.runtime.backlog import COMMANDS
 from games import codec, extensions
@@ -151,7 +152,7 @@ class TestMissedEndings:
         table = called()
         clock.advance(300)
         assert self.missed(white, black) == [["white and black did not come to the table."]] * 2
-        rulings.reinstate(match_id=table.id, text="The wifi was down.")
+        rulings.reinstate(match_id=table.id, text=verbatim("The wifi was down."))
         assert self.missed(white, black) == [[], []]
 
     def test_whoever_leaves_knows_why(self, casual, white):

@@ -5,6 +5,7 @@ import sys
 import pytest
 from django.template import Context, Template
 
+from barpoint.core.statements import verbatim
 from games import dice_statistics, engine
 from games.models import Match
 from games.services import records, rulings
@@ -109,7 +110,7 @@ def tags_of_recent_matches(player):
 def test_the_replay_and_the_lists_show_the_result_that_stands(client, called, white, black):
     table = called().ready()
     table.send(0, "leave")
-    rulings.decide(match_id=table.id, winner=0, text="The director corrected the result.")
+    rulings.decide(match_id=table.id, winner=0, text=verbatim("The director corrected the result."))
     replay = client.get(f"/matches/{table.id}/replay/").text
     assert "Overruled" in replay and "<b>white wins.</b>" in replay and "white left the match" in replay
     assert [tags_of_recent_matches(player) for player in (white, black)] == [
@@ -117,7 +118,7 @@ def test_the_replay_and_the_lists_show_the_result_that_stands(client, called, wh
         ["Lost", "Overruled"],
     ]
 
-    rulings.annul(match_id=table.id, text="The round was taken back.")
+    rulings.annul(match_id=table.id, text=verbatim("The round was taken back."))
     replay = client.get(f"/matches/{table.id}/replay/").text
     assert "Annulled" in replay and "wins.</b>" not in replay
     assert tags_of_recent_matches(white) == tags_of_recent_matches(black) == ["Annulled"]

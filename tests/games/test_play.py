@@ -3,6 +3,7 @@ import json
 import pytest
 
 from barpoint.core.errors import Conflict, Forbidden, Refusal, TooMany
+from barpoint.core.statements import verbatim
 from games import engine
 from games.live import snapshot
 from games.services import chat, play, records, rulings, tables
@@ -171,7 +172,7 @@ class TestRulings:
         table.move()
         game, seed = table.game, table.match.seed
         table.send(1, "leave")
-        rulings.reinstate(match_id=table.id, text="A slip of the finger.")
+        rulings.reinstate(match_id=table.id, text=verbatim("A slip of the finger."))
         assert (table.ready().game, table.match.status) == (game, "playing")
         assert table.match.seed != seed
         assert table.play_out().replays_to_its_state()
@@ -182,7 +183,7 @@ class TestRulings:
         board, disputed = table.game.board, table.move()
         log = table.play_out().log
         dice.append((6, 6))
-        rulings.resume_from(match_id=table.id, action_number=disputed, text="Play it again.")
+        rulings.resume_from(match_id=table.id, action_number=disputed, text=verbatim("Play it again."))
         assert (table.ready().game.board, table.game.dice) == (board, (6, 6))
         assert table.log[: len(log)] == log
         frames = records.frames(table.match)
@@ -191,7 +192,7 @@ class TestRulings:
 
     def test_a_restart_begins_at_nil_all(self, called, dice):
         table = called().ready().play_out()
-        rulings.restart(match_id=table.id, text="Again.")
+        rulings.restart(match_id=table.id, text=verbatim("Again."))
         assert (table.game.score, table.match.status, table.match.winner) == ((0, 0), "called", None)
 
 

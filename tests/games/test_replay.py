@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from barpoint.core.statements import verbatim
 from games import matfile
 from games.engine import Action, Kind, Rules, get_variant
 from games.services import records, rulings
@@ -60,14 +61,14 @@ class TestExportedResults:
     def test_an_awarded_match(self, called, winner):
         table = called(length=5).ready()
         table.move()
-        rulings.decide(match_id=table.id, winner=winner, text="Outside help.")
+        rulings.decide(match_id=table.id, winner=winner, text=verbatim("Outside help."))
         assert self.read_back(table).winner == winner
 
     def test_an_overruled_match_stays_overruled_when_its_file_is_stored_again(self, called):
         table = called("hypergammon").ready().play_out()
         played = table.match.winner
-        rulings.overrule(match_id=table.id, winner=1 - played, text="Outside help.")
+        rulings.overrule(match_id=table.id, winner=1 - played, text=verbatim("Outside help."))
         again = records.store_transcript(transcript=self.read_back(table), title="Final", link="/")
         assert (again.winner, again.is_overruled, again.original["winner"]) == (1 - played, True, played)
-        rulings.annul(match_id=table.id, text="Void.")
+        rulings.annul(match_id=table.id, text=verbatim("Void."))
         assert self.read_back(table).winner is None

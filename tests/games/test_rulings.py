@@ -3,7 +3,7 @@
 import pytest
 
 from barpoint.core.errors import Conflict, Forbidden
-from barpoint.core.statements import Statement
+from barpoint.core.statements import Statement, verbatim
 from barpoint.runtime import uptime
 from games import signals
 from games.models import Match
@@ -96,7 +96,7 @@ class TestReplacedResults:
 
     def test_an_overruled_result_stands_until_it_is_corrected_back(self, table, api):
         played, log, game = self.told(table, api), table.log, table.game
-        rulings.overrule(match_id=table.id, winner=1 - played["winner"], text="Outside help.")
+        rulings.overrule(match_id=table.id, winner=1 - played["winner"], text=verbatim("Outside help."))
         assert self.told(table, api) == {
             "winner": 1 - played["winner"],
             "outcome": "ruling",
@@ -105,9 +105,9 @@ class TestReplacedResults:
             "annulled": False,
             "original": {"winner": played["winner"], "outcome": "played", "ending": played["ending"]},
         }
-        rulings.overrule(match_id=table.id, winner=None, text="Both had help.")
+        rulings.overrule(match_id=table.id, winner=None, text=verbatim("Both had help."))
         assert self.told(table, api)["original"]["winner"] == played["winner"]
-        rulings.overrule(match_id=table.id, winner=played["winner"], text="Neither had.")
+        rulings.overrule(match_id=table.id, winner=played["winner"], text=verbatim("Neither had."))
         assert self.told(table, api) == played
         assert (table.log[: len(log)], table.game) == (log, game)
 
@@ -120,26 +120,26 @@ class TestReplacedResults:
         signals.match_ended.connect(listen)
         version, loser = table.match.version, 1 - table.match.winner
         for winner in (1 - loser, loser, loser):
-            rulings.overrule(match_id=table.id, winner=winner, text="Corrected.")
+            rulings.overrule(match_id=table.id, winner=winner, text=verbatim("Corrected."))
             clock.advance(10)
         assert (heard, table.match.version) == ([], version + 1)
 
     def test_an_annulled_match_has_no_winner_and_can_be_restored(self, table, api):
         played = self.told(table, api)
-        rulings.annul(match_id=table.id, text="Its pairing is void.")
+        rulings.annul(match_id=table.id, text=verbatim("Its pairing is void."))
         told = self.told(table, api)
         assert (told["winner"], told["annulled"], told["overruled"]) == (None, True, False)
-        rulings.overrule(match_id=table.id, winner=played["winner"], text="It counts after all.")
+        rulings.overrule(match_id=table.id, winner=played["winner"], text=verbatim("It counts after all."))
         assert self.told(table, api) == played
 
     def test_a_restart_forgets_the_ruling(self, table):
-        rulings.overrule(match_id=table.id, winner=None, text="Both had help.")
-        rulings.restart(match_id=table.id, text="Again.")
+        rulings.overrule(match_id=table.id, winner=None, text=verbatim("Both had help."))
+        rulings.restart(match_id=table.id, text=verbatim("Again."))
         assert (table.match.original, table.match.ending) == (None, "")
 
     def test_a_match_in_play_cannot_be_overruled(self, called):
         with pytest.raises(Conflict, match="finished"):
-            rulings.overrule(match_id=called().id, winner=0, text="Too soon.")
+            rulings.overrule(match_id=called().id, winner=0, text=verbatim("Too soon."))
 
 
 class TestManyTables:
@@ -153,8 +153,8 @@ class TestManyTables:
             made = tables.call_matches([self.wanted([white, black]), self.wanted([black, white])] * 10)
         assert [match.white_id for match in made] == [white.pk, black.pk] * 10
         assert len({match.seed for match in made}) == 20
-        rulings.decide(match_id=made[0].pk, winner=1, text="Awarded.")
-        rulings.abandon_all(match_ids=[match.pk for match in made], text="Cancelled.")
+        rulings.decide(match_id=made[0].pk, winner=1, text=verbatim("Awarded."))
+        rulings.annul_all(match_ids=[match.pk for match in made[1:]], text=verbatim("Cancelled."))
         assert [match.ending for match in Match.objects.order_by("pk")] == ["Awarded."] + ["Cancelled."] * 19
         assert [entry.kind for entry in made[-1].actions.all()] == ["commit", "end", "reveal"]
 
@@ -175,7 +175,7 @@ class TestManyTables:
 
 def test_a_ruling_and_a_note_are_stored_as_kinds_and_read_as_text(called, api):
     table, statement = called(), Statement("match.reconnected", {"player": "{white}"})
-    rulings.note(match_id=table.id, text=statement)
+    rulings.note_all(match_ids=[table.id], text=statement)
     rulings.decide(match_id=table.id, winner=0, text=statement)
     match = table.match
     stored = [

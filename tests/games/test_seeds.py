@@ -7,6 +7,7 @@ import sys
 import pytest
 from django.core import serializers
 
+from barpoint.core.statements import verbatim
 from barpoint.site.audit import faults
 from games import seeds
 from games.engine import dice
@@ -108,10 +109,10 @@ class TestTheScript:
         for _ in range(3):
             table.move()
         rulings.resume_from(
-            match_id=table.id, action_number=of_kind(table.log, "play")[1]["number"], text="Back."
+            match_id=table.id, action_number=of_kind(table.log, "play")[1]["number"], text=verbatim("Back.")
         )
         table.ready().send(0, "leave")
-        rulings.reinstate(match_id=table.id, text="A slip.")
+        rulings.reinstate(match_id=table.id, text=verbatim("A slip."))
         record = records.record(table.ready().play_out().match)
         assert verify(record).stdout == f"All {len(of_kind(record['actions'], 'roll'))} rolls match.\n"
 

@@ -1,6 +1,7 @@
 import pytest
 from django.core.management import CommandError, call_command
 
+from barpoint.core.statements import verbatim
 from barpoint.site.audit import faults
 from barpoint.site.management.commands import audit as command
 from games.engine import reasons
@@ -15,7 +16,7 @@ def table(casual):
     """A finished match with two seeds."""
     table = casual(variant="hypergammon")
     table.move()
-    rulings.renew_seed(match_id=table.id, text="New dice.")
+    rulings.renew_seed(match_id=table.id, text=verbatim("New dice."))
     table.play_out()
     assert list(faults()) == []
     return table
@@ -57,7 +58,7 @@ def test_another_winner_than_the_logs_is_found_unless_a_ruling_named_them(table)
     Match.objects.update(winner=loser)
     assert list(faults()) == [f"Match {table.id}: its winner is not the one in its log."]
     Match.objects.update(winner=1 - loser)
-    rulings.overrule(match_id=table.id, winner=loser, text="Outside help.")
+    rulings.overrule(match_id=table.id, winner=loser, text=verbatim("Outside help."))
     assert list(faults()) == []
 
 

@@ -31,7 +31,7 @@ def matches(count: int, turn_seconds: int) -> None:
     made = []
     for number in range(count):
         (white, first), (black, second) = (_account(f"{turn_seconds}s-{number}-{seat}") for seat in (0, 1))
-        match = tables.call_match(
+        wanted = tables.NewMatch(
             owner="testing",
             title="Load",
             link="/",
@@ -43,6 +43,7 @@ def matches(count: int, turn_seconds: int) -> None:
             turn_seconds=turn_seconds,
             no_show_seconds=3600,
         )
+        [match] = tables.call_matches([wanted])
         made.append([match.pk, first, second])
     print(json.dumps(made))
 

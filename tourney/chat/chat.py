@@ -10,11 +10,10 @@ from barpoint.core.models import User
 from barpoint.runtime import live
 from games.services.chat import MAX_CHARACTERS, MESSAGES, checked_text
 
-from ..clubs.access import check_not_banned
 from ..clubs.models import Member
 from ..events import log
 from ..events.editing import check_director, editing
-from ..events.entries.muting import check_may_speak
+from ..events.entries.muting import check_account_may_speak, check_may_speak
 from ..models import Entrant, Event
 from .models import MAX_AUTHOR_LENGTH, Line
 
@@ -34,12 +33,11 @@ def check_may_read(event: Event, person: Person) -> None:
 
 
 def check_may_write(event: Event, person: Person) -> None:
-    """A director who is muted as a player stays muted, or muting them would do nothing."""
     check_may_read(event, person)
-    if entrant := _entry(event, person):
-        check_may_speak(entrant)
-    elif isinstance(person, User):
-        check_not_banned(event.club_id, person)
+    if isinstance(person, User):
+        check_account_may_speak(event, person)
+    else:
+        check_may_speak(person)
 
 
 def may_read(user: User | None, event_id: int) -> bool:

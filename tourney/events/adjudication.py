@@ -1,7 +1,5 @@
 """Rulings on results, entrants and whole events. Each needs a reason, and is logged."""
 
-from collections.abc import Callable
-
 from barpoint.core.errors import Conflict
 from barpoint.core.models import User
 from barpoint.core.statements import Statement
@@ -11,11 +9,10 @@ from games.services import rulings
 from .. import signals
 from ..models import Appearance, Entrant, Event, Pairing
 from ..models.events import private_key
-from . import log, previews, wording
+from . import log, wording
 from .editing import (
     OPEN,
     STARTED,
-    check_director,
     directing,
     directing_entrant,
     directing_pairing,
@@ -173,8 +170,3 @@ def cancel_event(*, event: Event, by: User, reason: str) -> None:
         require_status(event, *OPEN)
         log.rule(event, by, "cancel", reason, was=event.status)
         event.status, event.finished_at = Event.Status.CANCELLED, now()
-
-
-def preview(*, event: Event, by: User, ruling: Callable[[], object]) -> previews.Consequences:
-    check_director(event, by)
-    return previews.preview(event.pk, ruling)

@@ -1,9 +1,9 @@
 """The sentences of an event's log, and of what an event says at its tables. Only the kinds are stored."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from barpoint.core import statements
 
@@ -94,8 +94,7 @@ def _changes(changes: Mapping[str, Sequence[object]]) -> str:
     )
 
 
-#: How each parameter reads in a sentence. Any other is shown as it is.
-READINGS: dict[str, Callable[[Any], str]] = {
+READINGS: statements.Readings = {
     "round": _round,
     "match": lambda match: f"{_round(match['round'])}, {' v '.join(match['players'])}",
     "result": result_sentence,
@@ -106,7 +105,7 @@ READINGS: dict[str, Callable[[Any], str]] = {
     "players": lambda number: count_of(number, "player"),
 }
 
-LOG: dict[str, str | Callable[[Json], str]] = {
+LOG: dict[str, statements.Wording] = {
     # Results.
     "played": "{match}: {result}",
     "confirmed": "{match}, as both players report: {result}",
@@ -202,20 +201,12 @@ LOG: dict[str, str | Callable[[Json], str]] = {
     "resume": "Resumed the event.",
     "end": "Ended the event early.",
     "cancel": "Cancelled the event.",
-    "reopen": lambda p: _("Reopened the event."),
+    "reopen": _("Reopened the event."),
     "below-minimum": "Cancelled the event: it needs {needed} players, and had {here} at the start time.",
 }
 
 
-def _worded(sentence: str | Callable[[Json], str]) -> statements.Wording:
-    def word(**parameters: Any) -> str:
-        chosen = sentence if isinstance(sentence, str) else sentence(parameters)
-        return chosen.format_map({name: READINGS.get(name, str)(value) for name, value in parameters.items()})
-
-    return word
-
-
-statements.define({f"log.{kind}": _worded(sentence) for kind, sentence in LOG.items()})
+statements.define(LOG, prefix="log.", readings=READINGS)
 statements.define(
     {
         "event.too-few": (
@@ -234,7 +225,7 @@ statements.define(
         "table.restarted": "The director restarted the match.",
         "table.reinstated": "The director reinstated the match.",
         "table.rewound": "The director took the match back to an earlier turn.",
-        "table.reopened": lambda: _("The event was reopened, and the match goes on."),
+        "table.reopened": _("The event was reopened, and the match goes on."),
         "void.earlier-result": "An earlier result, or the draw, was changed.",
         "void.taken-back": "The round was taken back.",
         "void.drawn-again": "The draw was made again.",

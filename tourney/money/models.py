@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 from django.db import models
 
 from ..models import Entrant, Event
@@ -9,6 +11,9 @@ class Pot(models.Model):
     name = models.CharField(max_length=60)
     side = models.BooleanField(default=False, help_text="A side pool, which pays only those who are in it.")
     currency = models.CharField(max_length=3)
+    decimals = models.PositiveSmallIntegerField(
+        help_text="The currency's, when the pot was made. They can change."
+    )
     fee = models.PositiveBigIntegerField(help_text="In the currency's smallest unit.")
     club_share = within(0, 100, default=0, help_text="A percentage of what comes in.")
     split = models.JSONField(help_text="Rows of a stage's id and its percentages by place.")
@@ -21,6 +26,9 @@ class Pot(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def amount(self, units: int) -> Decimal:
+        return Decimal(units).scaleb(-self.decimals)
 
 
 class Payment(models.Model):

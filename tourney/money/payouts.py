@@ -10,7 +10,7 @@ from ..formats.event_places import event_standings, overall_places
 from ..formats.stages import Progress
 from ..models import Entrant, Event
 from .models import Pot
-from .pots import among, as_decimal, share
+from .pots import among, share
 from .services import currency_of
 
 Json = dict[str, Any]
@@ -104,10 +104,10 @@ def _of_pot(
         "owing": sorted(entrants[pk].name for pk in owing),
         "payouts": [
             {"entrant": pk, "name": entrants[pk].name, "stage": stage, "place": place}
-            | {"amount": as_decimal(amount, pot.currency)}
+            | {"amount": pot.amount(amount)}
             for pk, stage, place, amount in lines
         ],
-        **{name: as_decimal(units, pot.currency) for name, units in sums.items()},
+        **{name: pot.amount(units) for name, units in sums.items()},
     }
 
 

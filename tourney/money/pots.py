@@ -1,26 +1,9 @@
 """Sharing a pot, in whole units of the currency's smallest coin. No Django."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
-from ..formats.prizes import places_filled
-
-#: ISO 4217's minor units, where they are not two.
-DECIMALS = {
-    **dict.fromkeys(("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW"), 0),
-    **dict.fromkeys(("PYG", "RWF", "UGX", "VND", "VUV", "XAF", "XOF", "XPF"), 0),
-    **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
-}
-
-
-def decimals_of(currency: str) -> int:
-    return DECIMALS.get(currency, 2)
-
-
-def as_decimal(units: int, currency: str) -> Decimal:
-    return Decimal(units).scaleb(-decimals_of(currency))
+from ..formats.prizes import share_purse
 
 
 class Prize(NamedTuple):
@@ -64,8 +47,7 @@ def share(
         if (placed := places.get(stage, {})) is None:
             undecided += fund * sum(percents) // 100
             continue
-        sharers, filled = Counter(placed.values()), places_filled(placed.values())
-        for entrant, place in sorted(placed.items(), key=lambda row: row[::-1]):
-            if amount := fund * sum(percents[filled[place]]) // (100 * sharers[place]):
-                prizes.append(Prize(stage, entrant, place, amount))
+        amounts = share_purse(fund, percents, placed)
+        best_first = sorted(amounts, key=lambda entrant: (placed[entrant], entrant))
+        prizes += [Prize(stage, entrant, placed[entrant], amounts[entrant]) for entrant in best_first]
     return Shares(taken, prizes, kept, undecided, fund - undecided - sum(prize.amount for prize in prizes))

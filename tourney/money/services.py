@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
+from babel.numbers import get_currency_precision
 from django.db import transaction
 
 from barpoint.core.errors import Conflict, NotFound, Refusal
@@ -14,8 +15,7 @@ from ..clubs.access import check_staff
 from ..clubs.models import Club
 from ..models import Entrant, Event
 from .models import Payment, Pot
-from .pots import as_decimal, decimals_of
-from .terms import Terms, checked, percentages
+from .terms import Terms, checked, split_in
 
 
 def check_treasurer(event: Event, user: object) -> Club:
@@ -39,7 +39,7 @@ def terms_of(event: Event) -> list[Terms]:
             "id": pot.pk,
             "name": pot.name,
             "side": pot.side,
-            "fee": str(as_decimal(pot.fee, pot.currency)),
+            "fee": str(pot.amount(pot.fee)),
             "club_share": pot.club_share,
             "split": {stages[pk]: "/".join(map(str, percents)) for pk, percents in pot.split if pk in stages},
         }
@@ -61,13 +61,16 @@ def set_pots(*, event: Event, by: User, pots: Sequence[Mapping[str, Any]]) -> No
 def store_pots(event: Event, pots: Sequence[Mapping[str, Any]]) -> None:
     """The event's pots become these. One with a stored pot's `id`, or else its name, keeps its ticks."""
     stages, currency = {stage.name: stage.pk for stage in event.stage_list}, currency_of(event)
+    decimals = get_currency_precision(currency)
     left, due = {pot.pk: pot for pot in event.pots.all()}, []
     for terms in sorted(checked(pots, list(stages), currency), key=lambda terms: not terms["id"]):
         namesake = next((pk for pk, pot in left.items() if pot.name == terms["name"]), 0)
-        pot = left.pop(terms["id"] or namesake, None) or Pot(event=event, currency=currency)
+        pot = left.pop(terms["id"] or namesake, None) or Pot(
+            event=event, currency=currency, decimals=decimals
+        )
         pot.name, pot.side, pot.club_share = terms["name"], terms["side"], terms["club_share"]
-        pot.fee = int(Decimal(terms["fee"]).scaleb(decimals_of(currency)))
-        pot.split = [[stages[name], percentages(text)] for name, text in terms["split"].items()]
+        pot.fee = int(Decimal(terms["fee"]).scaleb(pot.decimals))
+        pot.split = [[stages[name], split_in(text)] for name, text in terms["split"].items()]
         due.append(pot)
     for pot in left.values():
         if pot.payments.exists():

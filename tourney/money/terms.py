@@ -1,14 +1,15 @@
 """A pot's terms as staff write them: plain JSON, with stages by name, so that a series can carry them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
+from babel.numbers import get_currency_precision
+
 from barpoint.core.errors import Refusal
 
+from ..formats.prizes import percentages
 from ..roster import name_key, tidy
-from .pots import decimals_of
 
 Terms = dict[str, Any]
 """`name`, `side`, `fee` (a decimal, as text), `club_share`, `split` (text, by stage) and perhaps `id`."""
@@ -17,11 +18,10 @@ MAX_POTS = 8
 MAX_FEE = 10**8
 
 
-def percentages(text: str) -> list[int]:
-    parts = re.split(r"[/,\s]+", text.replace("%", "").strip())
-    if not all(re.fullmatch("[0-9]{1,3}", part) for part in parts):
+def split_in(text: str) -> tuple[int, ...]:
+    if (split := percentages(text)) is None:
         raise Refusal("Write a split as whole percentages from first place down, such as 50/25.")
-    return [int(part) for part in parts]
+    return split
 
 
 def checked(pots: Sequence[Mapping[str, Any]], stages: Sequence[str], currency: str) -> list[Terms]:
@@ -41,12 +41,13 @@ def _checked(pot: Mapping[str, Any], stages: Sequence[str], currency: str) -> Te
     name = tidy(pot.get("name", "")) or ("Side pool" if side else "Entry fee")
     if not 0 < fee <= MAX_FEE:
         raise Refusal(f"{name}: the fee must be above 0, and {MAX_FEE:,} at most.")
-    if fee != (exact := round(fee, decimals_of(currency))):
-        raise Refusal(f"{name}: an amount in {currency} has {decimals_of(currency)} decimal places.")
+    decimals = get_currency_precision(currency)
+    if fee != (exact := round(fee, decimals)):
+        raise Refusal(f"{name}: an amount in {currency} has {decimals} decimal places.")
     written = {stages[0]: pot["split"]} if isinstance(pot["split"], str) else pot["split"]
     if unknown := written.keys() - set(stages):
         raise Refusal(f"{name} pays a stage called {min(unknown)}, and there is none. Change its split.")
-    split = {stage: percentages(written[stage]) for stage in stages if written.get(stage, "").strip()}
+    split = {stage: split_in(written[stage]) for stage in stages if written.get(stage, "").strip()}
     if (total := sum(map(sum, split.values()))) != 100:
         raise Refusal(f"{name}: the split adds up to {total}, not 100.")
     return {

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any, Union
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from django.utils.dateformat import format as format_date
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext, ngettext
 
+from barpoint.core import statements
+from barpoint.core.statements import Fill, Statement, Wording
 from barpoint.core.templatetags.barpoint import when
 from barpoint.core.timekeeping import now
 
@@ -19,9 +21,6 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 Data = Mapping[str, Any]
-Wording = Union["StrOrPromise", Callable[[Data], "StrOrPromise"]]
-"""A whole sentence with `{placeholders}`, or a function of the data that chooses one."""
-Sentence = tuple[str, Data]
 
 
 @dataclass(frozen=True)
@@ -60,8 +59,9 @@ KINDS: dict[str, Kind] = {}
 
 def define(kind: Kind) -> Kind:
     """Call it when a module is imported, and import that module in the app's `ready`."""
-    if kind.key in KINDS or TOPICS.setdefault(kind.topic.key, kind.topic) != kind.topic:
-        raise ValueError(f"The notice {kind.key}, or another topic {kind.topic.key}, is already defined.")
+    if TOPICS.setdefault(kind.topic.key, kind.topic) != kind.topic:
+        raise ValueError(f"Another topic is already called {kind.topic.key}.")
+    statements.define({"title": kind.title, "text": kind.text}, prefix=f"notice.{kind.key}.")
     KINDS[kind.key] = kind
     return kind
 
@@ -71,32 +71,36 @@ def is_current(notice: Notice) -> bool:
     return now() < notice.told_at + kind.lifetime and kind.holds(notice)
 
 
-def _worded(wording: Wording, kind: Kind, data: Data, show_time: Callable[[datetime], str]) -> Sentence:
-    times = {name: show_time(datetime.fromisoformat(data[name])) for name in kind.times if data.get(name)}
-    return str(wording(data) if callable(wording) else wording), {**data, **times}
-
-
-def _sentences(notice: Notice, show_time: Callable[[datetime], str]) -> Iterator[Sentence]:
+def _sentences(notice: Notice, show_time: Callable[[datetime], str], fill: Fill) -> Iterator[str]:
     """Its title, and then its text: its own kind's, and that of whatever it `also` says."""
-    own = KINDS[notice.kind]
-    yield _worded(own.title, own, notice.data, show_time)
+
+    def worded(key: str, part: str, data: Data) -> str:
+        times = {
+            name: show_time(datetime.fromisoformat(data[name])) for name in KINDS[key].times if data.get(name)
+        }
+        return Statement(f"notice.{key}.{part}", {**data, **times}).worded(fill)
+
+    yield worded(notice.kind, "title", notice.data)
     named = {"event": notice.data.get("event")}
-    others = [(KINDS[piece["kind"]], named | piece["data"]) for piece in notice.data.get("also", ())]
-    for kind, data in [(own, notice.data), *others]:
-        yield _worded(kind.text, kind, data, show_time)
+    others = [(piece["kind"], named | piece["data"]) for piece in notice.data.get("also", ())]
+    for key, data in [(notice.kind, notice.data), *others]:
+        yield worded(key, "text", data)
         if data.get("reason"):
-            yield gettext("The director says: “{reason}”"), data
+            yield fill(gettext("The director says: “{reason}”"), data)
     if more := notice.data.get("more"):
-        yield ngettext("There is {more} more change.", "There are {more} more changes.", more), notice.data
+        yield fill(
+            ngettext("There is {more} more change.", "There are {more} more changes.", more), notice.data
+        )
 
 
 def as_text(notice: Notice, zone: str = "UTC") -> tuple[str, str]:
     """Its title and its text."""
-    sentences = _sentences(notice, lambda at: format_date(at.astimezone(ZoneInfo(zone)), "D j M, H:i T"))
-    title, *text = (sentence.format_map(data) for sentence, data in sentences)
+    title, *text = _sentences(
+        notice, lambda at: format_date(at.astimezone(ZoneInfo(zone)), "D j M, H:i T"), str.format_map
+    )
     return title, " ".join(text)
 
 
 def as_html(notice: Notice) -> tuple[str, str]:
-    title, *text = (format_html(sentence, **data, _="") for sentence, data in _sentences(notice, when))
+    title, *text = _sentences(notice, when, lambda sentence, data: format_html(sentence, **data, _=""))
     return title, format_html_join(" ", "{}", zip(text))

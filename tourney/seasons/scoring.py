@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..formats.prizes import places_filled
+from ..formats.prizes import share_by_place
 
 DECIMALS = 9
 """Totals are rounded to this, so that equal sums share a place whatever order they were added in."""
@@ -48,10 +48,9 @@ Awards = list[tuple[int, float]]
 
 def _for_places(finishes: Sequence[Finish], worth: Callable[[int], float]) -> Awards:
     """Those who share a place share the points of the places that they fill."""
-    sharers = Counter(finish.place for finish in finishes)
-    points, filled = list(map(worth, range(1, len(finishes) + 1))), places_filled(sharers.elements())
-    each = {place: math.fsum(points[filled[place]]) / n for place, n in sharers.items()}
-    return [(member, each[place]) for member, place in finishes if member]
+    points = [worth(place) for place in range(1, len(finishes) + 1)]
+    shares = share_by_place(points, (finish.place for finish in finishes))
+    return [(member, float(shares[place])) for member, place in finishes if member]
 
 
 def _simple(rules: Rules, event: Outcome) -> Awards:

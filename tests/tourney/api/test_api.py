@@ -3,6 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from barpoint.core import paging
 from tourney.roster import MAX_FILE_BYTES
 
 
@@ -144,6 +145,16 @@ def test_only_directors_and_the_entrant_learn_a_private_link(club, script, publi
         f"/entrants/{ids['A']}/",
     ):
         assert link.split("/")[2] not in public.client.get(path).text
+
+
+def test_a_long_list_names_its_next_page(club, public, monkeypatch):
+    monkeypatch.setattr(paging.ApiPages, "page_size", 2)
+    oldest, middle, newest, _ = (club.open("swiss").id for _ in range(4))
+    first = public.client.get(f"/api/v1/events/?before={newest + 1}")
+    address, relation = first["Link"].split("; ")
+    last = public.client.get(address.strip("<>"))
+    assert [columns(page.json(), "id") for page in (first, last)] == [[(newest,), (middle,)], [(oldest,)]]
+    assert (relation, last.has_header("Link")) == ('rel="next"', False)
 
 
 def test_events_are_listed_newest_first_by_status_and_page(club, public):

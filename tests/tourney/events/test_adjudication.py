@@ -5,9 +5,10 @@ from functools import partial
 import pytest
 
 from barpoint.core.errors import Conflict, Refusal
-from tourney.events import adjudication, running
+from tourney.events import adjudication, previews, running
 from tourney.events.entries import services as entries
 from tourney.events.results import match_rulings
+from tourney.events.stages import rounds
 from tourney.models import BuxEntry, RatingChange, Ruling
 from tourney.models.append_only import Immutable
 
@@ -43,7 +44,7 @@ def test_a_preview_shows_what_a_correction_voids_and_changes_nothing(club):
     night = club.start("single-elimination", "ABCD", purse=100)
     night.results("A>D", "B>C", "A>B")
     before = club.bux(), club.ratings(), night.listed("finished")
-    found = night.do(adjudication.preview, ruling=lambda: night.correct("D>A"))
+    found = previews.preview(night.id, lambda: night.correct("D>A"))
     assert ([*map(str, found.voided)], [*map(str, found.called)]) == (["A v B"], ["D v B"])
     assert (found.reopens, found.bux_reversed, found.ratings_reversed) == (True, 100, 2)
     assert (club.bux(), club.ratings(), night.listed("finished")) == before
@@ -77,7 +78,7 @@ def test_in_a_swiss_later_rounds_stand_and_the_event_reopens_if_two_are_undefeat
 
 def test_a_correction_pairs_a_proposed_round_again(club):
     night = club.start("swiss", "ABCD", pacing="director")
-    night.do(running.release)
+    night.do(rounds.release)
     night.results("A>C", "B>D")
     night.correct("C>A")
     assert night.listed("waiting") == ["A-D", "B-C"]
@@ -126,7 +127,7 @@ def test_ending_a_swiss_early_shares_first_place_and_an_unplayed_rounds_bye_is_n
     night.rule(adjudication.end_event)
     assert night.column("wins") == {"A": 1, "B": 1, "E": 1, "C": 0, "D": 0}
     assert night.champions() == ["A", "B", "E"]
-    night.rule(adjudication.take_back_round)
+    night.rule(rounds.take_back_round)
     assert (night.status, night.listed("finished")) == ("running", ["A-C", "B-D"])
 
 
@@ -150,16 +151,16 @@ def test_a_cancelled_event_pays_no_purse_and_takes_no_more_results(club):
 def test_a_round_that_is_taken_back_waits_for_the_director_even_under_auto_pacing(club):
     night = club.start("swiss", "ABCD")
     night.results("A>C", "B>D")
-    night.rule(adjudication.take_back_round)
+    night.rule(rounds.take_back_round)
     assert (night.listed(), night.listed("waiting")) == ([], ["A-B", "C-D"])
-    night.rule(adjudication.take_back_round)
+    night.rule(rounds.take_back_round)
     assert (night.listed("waiting"), club.bux(), club.ratings()) == (["A-C", "B-D"], {}, {})
 
 
 def test_taking_back_a_knockout_round_leaves_the_earlier_ones(club):
     night = club.start("single-elimination", "ABCD")
     night.results("A>D", "B>C", "A>B")
-    night.rule(adjudication.take_back_round)
+    night.rule(rounds.take_back_round)
     assert (night.status, night.listed(), night.listed("finished")) == ("running", ["A-B"], ["A-D", "B-C"])
 
 

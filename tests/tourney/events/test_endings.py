@@ -13,9 +13,9 @@ from tests.tourney.routes import confirmed
 from tourney.clubs import discipline
 from tourney.clubs.members import add_member
 from tourney.clubs.services import found_club
-from tourney.events import adjudication, running
+from tourney.events import adjudication, reopening, running
 from tourney.events.results import reports
-from tourney.events.stages import stage_running
+from tourney.events.stages import rounds, stage_running
 from tourney.leagues import play_by_rulings
 from tourney.money.pots import among, share
 from tourney.seasons.scoring import Finish, Outcome, Rules, points_of
@@ -44,7 +44,7 @@ def cancel_and_reopen(night):
     before = all_about(night)
     night.rule(adjudication.cancel_event)
     assert night.status == "cancelled"
-    night.rule(adjudication.reopen_event)
+    night.rule(reopening.reopen_event)
     assert (all_about(night), list(faults())) == (before, [])
 
 
@@ -66,7 +66,7 @@ def test_an_event_that_is_reopened_at_any_point_is_as_it_was_and_plays_on(club, 
     while night.status != "finished":
         cancel_and_reopen(night)
         if not night.ready():
-            night.do(running.release)
+            night.do(rounds.release)
         for pairing in night.ready()[:2]:
             night.do(running.enter_result, pairing=pairing, winner=min(pairing.seats))
     assert "A" in night.champions()
@@ -102,7 +102,7 @@ def test_a_league_gets_back_the_time_for_which_it_was_cancelled(club):
     date = night.pairing("A-B").play_by
     night.rule(adjudication.cancel_event)
     club.clock.advance(30 * 86400)
-    night.rule(adjudication.reopen_event)
+    night.rule(reopening.reopen_event)
     assert night.pairing("A-B").play_by == date + timedelta(days=30)
 
 
@@ -127,7 +127,7 @@ def test_fees_are_in_the_purse_and_are_taken_again_on_reopening(club, with_fee, 
     night.rule(adjudication.cancel_event)
     with_fee("C")
     with pytest.raises(Conflict, match="Entry costs 20 Bux, and C has 10"):
-        night.rule(adjudication.reopen_event)
+        night.rule(reopening.reopen_event)
     assert night.status == "cancelled"
 
 

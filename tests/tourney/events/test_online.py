@@ -10,6 +10,7 @@ from games.services import chat, play, tables
 from tourney.events import adjudication, running, setup
 from tourney.events.entries import services as entries
 from tourney.events.results import match_rulings, reports
+from tourney.events.stages import rounds
 
 
 def online(club, format, players, **settings):
@@ -69,7 +70,7 @@ def test_a_knockout_no_show_loses_unrated_and_two_both_lose(club):
 
 def test_a_swiss_no_show_is_withdrawn_and_can_be_reinstated(club):
     night = online(club, "true-swiss", "ABCD", rounds=2, pacing="director")
-    night.do(running.release)
+    night.do(rounds.release)
     night.say("A", "ready")
     night.say("D", "leave")
     club.clock.advance(300)

@@ -5,6 +5,7 @@ import pytest
 from barpoint.core.errors import Conflict, Forbidden, Refusal
 from tourney.events import adjudication, running
 from tourney.events.results import reports
+from tourney.events.stages import rounds
 
 
 def report(night, by, result, **options):
@@ -18,18 +19,18 @@ def test_a_director_adjusts_the_first_round_before_anyone_is_called(club, format
     assert night.listed() == []
     with pytest.raises(Conflict, match="to be released"):
         night.do(running.enter_result, pairing=night.pairing(f"A-{opponent}"), winner=night["A"].pk)
-    night.do(running.swap, first=night["B"].pk, second=night[opponent].pk)
-    night.do(running.release)
+    night.do(rounds.swap, first=night["B"].pk, second=night[opponent].pk)
+    night.do(rounds.release)
     assert night.listed() == ["A-B", "C-D"]
     with pytest.raises(Conflict, match="No round is waiting"):
-        night.do(running.release)
+        night.do(rounds.release)
 
 
 def test_a_swap_that_makes_a_rematch_marks_it(club):
     night = club.start("true-swiss", "ABCD", rounds=2, pacing="director")
-    night.do(running.release)
+    night.do(rounds.release)
     night.results("A>C", "B>D")
-    night.do(running.swap, first=night["B"].pk, second=night["C"].pk)
+    night.do(rounds.swap, first=night["B"].pk, second=night["C"].pk)
     assert night.listed("waiting", rematch=True) == ["A-C", "B-D"]
 
 
@@ -106,13 +107,13 @@ def test_twisted_sister_announces_a_new_game_each_round_and_none_before(club):
     night = club.start("twisted-sister", "ABCDEFGH", house_rules={"checkers": "one-or-two"})
     assert set(night.event.pairings.values_list("variant", flat=True)) == {""}
     with pytest.raises(Refusal, match="99 Cube is no 1-point match"):
-        night.do(running.release, variant="99-cube")
-    night.do(running.release, variant="flatline")
+        night.do(rounds.release, variant="99-cube")
+    night.do(rounds.release, variant="flatline")
     assert {pairing.get_variant().house["checkers"] for pairing in night.ready()} == {"one-or-two"}
     night.play_round()
     with pytest.raises(Refusal, match="Flatline has already been played"):
-        night.do(running.release, variant="flatline")
-    night.do(running.release, variant="pipeline", house_rules={"block": "any-prime"})
+        night.do(rounds.release, variant="flatline")
+    night.do(rounds.release, variant="pipeline", house_rules={"block": "any-prime"})
     assert {(p.points, p.get_variant().house["block"]) for p in night.ready()} == {(1, "any-prime")}
 
 
@@ -128,12 +129,12 @@ def test_on_its_own_twisted_sister_draws_from_the_pool_and_then_goes_round_again
 
 def test_only_twisted_sister_takes_a_variant_at_release(club):
     with pytest.raises(Refusal, match="Every round of this event is Backgammon"):
-        club.start("swiss", "AB", pacing="director").do(running.release, variant="twister")
+        club.start("swiss", "AB", pacing="director").do(rounds.release, variant="twister")
 
 
 def test_at_real_boards_stop_follows_start_and_a_pause_puts_it_off(club):
     night = club.start("swiss", "ABCD", variant="anti-gammon", timed_minutes=8)
-    night.do(running.release)
+    night.do(rounds.release)
     night.do(running.call_start)
     club.clock.advance(60)
     night.rule(adjudication.pause_event)

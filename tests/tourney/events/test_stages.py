@@ -3,7 +3,7 @@
 import pytest
 
 from barpoint.core.errors import Conflict, Forbidden, Refusal
-from tourney.events import adjudication, advancing, running
+from tourney.events import adjudication, advancing, previews, running
 from tourney.events.audit import event_faults
 from tourney.events.entries import services as entries
 from tourney.events.exports import pairings_csv, stage_standings_rows
@@ -282,7 +282,7 @@ def test_a_correction_redraws_a_playoff_until_it_has_a_result_and_then_offers_to
     assert (night.listed(), night.listed("void")) == (["A-E", "B-C"], ["A-D", "B-C"])
     night.results("B>C")
     pairing = night.pairing("D-E")
-    found = night.do(adjudication.preview, ruling=lambda: night.correct("D>E"))
+    found = previews.preview(night.id, lambda: night.correct("D>E"))
     assert (found.voided, [draw[1:] for draw in found.outdated_draws]) == ([], [(["D"], ["E"])])
     night.rule(adjudication.correct, pairing=pairing, winner=night["D"].pk, redraw=True)
     assert (night.listed(), night.listed("finished", stage__name="Playoff")) == (["A-D", "B-C"], [])

@@ -9,13 +9,14 @@ from games.models import Match
 from games.services import play
 from tourney.events import running
 from tourney.events.results import match_rulings
+from tourney.events.stages import rounds
 
 
 def released(club, format="swiss", **settings):
     settings = {"venue": "online", "variant": "anti-gammon", "no_show_minutes": 600} | settings
     night = club.start(format, "ABCD", timed_minutes=1, **settings)
     if night.event.pacing == "director":
-        night.do(running.release)
+        night.do(rounds.release)
     return night
 
 
@@ -93,6 +94,6 @@ def test_in_a_knockout_start_is_for_one_table_or_for_all_that_are_ready(club):
 
 def test_a_twisted_sister_round_of_anti_gammon_is_held_whatever_the_clock(club):
     night = club.start("twisted-sister", "AB", venue="online", timer="clock")
-    night.do(running.release, variant="anti-gammon")
+    night.do(rounds.release, variant="anti-gammon")
     night.sit_down("AB")
     assert (of_each("status"), of_each("reserve_seconds")) == (["held"], [None])

@@ -13,6 +13,7 @@ from tourney.clubs.anonymity import anonymise
 from tourney.clubs.models import Club, Member, Sanction, Staff
 from tourney.events import running, setup
 from tourney.events.results import match_rulings
+from tourney.events.stages import rounds
 from tourney.leagues import arranging
 
 
@@ -53,7 +54,7 @@ def test_start_and_stop_are_heard_once_whether_called_or_by_the_clock(club, cloc
         timer="relaxed",
     )
     if pacing == "director":
-        night.do(running.release)
+        night.do(rounds.release)
     if venue == "online":
         night.sit_down("ABCD")
     if pacing == "director":
@@ -84,7 +85,7 @@ def test_start_waits_for_a_tables_players_and_each_call_names_its_table(club, cl
 
 def test_a_director_who_calls_one_real_table_is_heard_to(club, clock):
     night = club.start("single-elimination", "ABCD", variant="anti-gammon")
-    night.do(running.release)
+    night.do(rounds.release)
     for service in (running.start_table, running.stop_table):
         clock.advance(60)
         night.do(service, pairing=night.pairing("B-C"))
@@ -93,7 +94,7 @@ def test_a_director_who_calls_one_real_table_is_heard_to(club, clock):
 
 def test_a_twisted_sister_round_names_its_game(club):
     night = club.start("twisted-sister", "ABCD")
-    night.do(running.release, variant="hypergammon")
+    night.do(rounds.release, variant="hypergammon")
     assert texts(night, "round") == ["Now called: Round 1. The game is Hypergammon."]
 
 

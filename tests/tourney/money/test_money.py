@@ -102,8 +102,9 @@ def test_bad_terms_are_refused_and_ticks_are_never_lost(books):
     assert books.pot(0)[1] == "8.00"
 
 
-def test_a_currency_without_cents_pays_whole_units(cast, api):
-    cast.club.currency = "JPY"
+@pytest.mark.parametrize("currency", ["JPY", "HUF"])
+def test_a_currency_without_cents_pays_whole_units(cast, api, currency):
+    cast.club.currency = currency
     cast.club.save()
     night, client = cast.play("A", "B"), api(cast.director)
     address = f"/api/v1/events/{night.id}/"

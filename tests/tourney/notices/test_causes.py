@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tourney import signals
-from tourney.events import adjudication, running, setup
+from tourney.events import adjudication, previews, running, setup
 from tourney.events.entries import services as entries
 from tourney.events.results import reports
 from tourney.models import Event, Invitation
@@ -67,7 +67,7 @@ def test_online_whoever_is_ready_is_not_called(club, phone_of, clock):
 
 def test_a_preview_tells_nobody(club):
     night = club.open(KNOCKOUT, "AB")
-    night.do(adjudication.preview, ruling=lambda: night.do(running.start))
+    previews.preview(night.id, lambda: night.do(running.start))
     club.clock.advance()
     assert not Notice.objects.exists()
 

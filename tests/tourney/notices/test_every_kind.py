@@ -8,6 +8,7 @@ from tourney.events import adjudication, running, setup
 from tourney.events.entries import invitations
 from tourney.events.entries import services as entries
 from tourney.events.results import match_rulings, reports
+from tourney.events.stages import rounds
 from tourney.leagues import arranging, play_by_rulings
 from tourney.notices import kinds, subscriptions
 from tourney.notices.models import Subscription, Way, Webhook
@@ -69,8 +70,8 @@ def changes_of_plan(club, clock):
     yield night.rule(adjudication.resume_event)
     yield night.rule(adjudication.cancel_event)
     night = club.start(KNOCKOUT, "ABCD", pacing="director")
-    yield night.do(running.release)
-    yield night.rule(adjudication.take_back_round)
+    yield night.do(rounds.release)
+    yield night.rule(rounds.take_back_round)
     yield night.rule(entries.withdraw, entrant=night["A"])
 
 

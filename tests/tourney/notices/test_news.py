@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.tourney.leagues.conftest import League
 from tourney.clubs.models import Club, Staff
-from tourney.events import adjudication, advancing, running, setup
+from tourney.events import adjudication, advancing, reopening, running, setup
 from tourney.events.entries import services as entries
 from tourney.events.results import match_rulings
 from tourney.notices import kinds
@@ -60,7 +60,7 @@ def test_a_cancellation_is_all_that_is_said(club, news, any_size):
 def test_a_reopened_event_calls_its_players_back_in_the_same_notice(club, news, any_size):
     night = club.start(KNOCKOUT, "AB")
     night.rule(adjudication.cancel_event)
-    told = news(night.rule, adjudication.reopen_event)
+    told = news(night.rule, reopening.reopen_event)
     assert told["A"] == "Club night is no longer cancelled. You play B at table 1 in Club night."
 
 
@@ -226,7 +226,7 @@ def test_webhooks_hear_of_a_move_a_cancellation_and_an_early_end(club, receiver,
     night.do(setup.change_event, starts_at=clock.now + HOUR)
     night.do(running.start)
     night.rule(adjudication.cancel_event)
-    night.rule(adjudication.reopen_event)
+    night.rule(reopening.reopen_event)
     night = club.start("swiss", "ABCD", club=home)
     night.do(running.enter_result, pairing=night.event.pairings.of(night["A"]).get(), winner=night["A"].pk)
     night.rule(adjudication.end_event)

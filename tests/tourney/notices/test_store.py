@@ -1,6 +1,9 @@
+from unittest.mock import patch
+
 import pytest
 from django.db import transaction
 
+from barpoint.core import statements
 from tourney.models import Entrant
 from tourney.notices import kinds
 from tourney.notices.models import Notice
@@ -9,7 +12,7 @@ from tourney.notices.store import notify
 
 
 @pytest.fixture
-def dinner(monkeypatch):
+def dinner():
     kind = kinds.Kind(
         "test.dinner",
         kinds.Topic("meals", "Meals"),
@@ -17,8 +20,8 @@ def dinner(monkeypatch):
         text="Dinner with {host} is at {at}.",
         times=("at",),
     )
-    monkeypatch.setitem(kinds.KINDS, kind.key, kind)
-    return kind
+    with patch.dict(kinds.KINDS), patch.dict(kinds.TOPICS), patch.dict(statements._defined):
+        yield kinds.define(kind)
 
 
 def test_a_notice_is_worded_when_read_in_the_readers_zone(dinner, white, clock):

@@ -6,7 +6,7 @@ import pytest
 from barpoint.core.errors import Conflict
 from tourney.clubs.models import Club, Member, Staff
 from tourney.clubs.signals import anonymised
-from tourney.events import adjudication, running
+from tourney.events import previews, running
 from tourney.events.entries import services as entries
 from tourney.leagues import play_by_rulings
 from tourney.notices import attempts, upkeep
@@ -140,7 +140,7 @@ def test_a_webhook_that_is_gone_is_turned_off(club, home, hook, receiver, clock,
 def test_a_previewed_ruling_posts_nothing(club, home, hook):
     night = club.start("single-elimination", "AB", club=home)
     hook()
-    night.do(adjudication.preview, ruling=lambda: night.results("A>B"))
+    previews.preview(night.id, lambda: night.results("A>B"))
     assert statuses() == []
 
 

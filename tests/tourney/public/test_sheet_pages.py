@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from tourney.events import adjudication, running
+from tourney.events import adjudication
 from tourney.events.entries import services as entries
+from tourney.events.stages import rounds
 from tourney.pages import overview, stage_view, standings
 from tourney.pages.standings import Column
 
@@ -48,7 +49,7 @@ def test_the_pairings_sheet_has_byes_and_a_draw_that_waits(club, client):
     night = club.start("single-elimination", "ABC", pacing="director")
     sheet = f"/events/{night.id}/print/?sheet=pairings"
     assert "A bye Semi-finals B C Match 2" in text_of(client, sheet)
-    night.do(running.release)
+    night.do(rounds.release)
     assert "A – bye Semi-finals B 1 C Match 2" in text_of(client, sheet)
 
 

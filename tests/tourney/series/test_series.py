@@ -10,7 +10,7 @@ from barpoint.core.errors import Refusal
 from barpoint.core.limits import Rate
 from tests.tourney.club import Night
 from tourney.clubs.services import found_club
-from tourney.events import adjudication, running, setup
+from tourney.events import reopening, running, setup
 from tourney.events.entries import services as entries
 from tourney.models import Event
 from tourney.money.services import set_pots, terms_of
@@ -170,7 +170,7 @@ def test_reopening_the_event_of_a_skipped_date_restores_the_date(cast, clock):
     tuesdays(cast)
     enter(cast, event := events()[1])
     do(cast, services.skip_date, local=at("2030-01-08T19:30"), reason="Snow.")
-    adjudication.reopen_event(event=event, by=cast.director, reason="It has thawed.")
+    reopening.reopen_event(event=event, by=cast.director, reason="It has thawed.")
     assert do(cast, services.event_on, local=at("2030-01-08T19:30")) == event
 
 

@@ -7,9 +7,11 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from barpoint.core.statements import Wording
+
 from ...models import Entrant, Event, Pairing
 from ..event_kinds import TABLES, entries_of
-from ..kinds import Data, Kind, Topic, Wording, define
+from ..kinds import Data, Kind, Topic, define
 from ..models import Notice
 from .situations import NO_PLACE, OPEN, phase_of
 

@@ -9,7 +9,9 @@ from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from barpoint.core import statements
 from barpoint.core.configuration.current import current_site
 from barpoint.core.timekeeping import now
 
@@ -37,39 +39,53 @@ def data_of(delivery: WebhookDelivery) -> dict[str, Any]:
     return data
 
 
+def _finished(data: Data) -> str:
+    winners, early = len(data["champions"]), data.get("ended_early")
+    if not winners:
+        return _("{event} was ended early.") if early else _("{event} has finished.")
+    if winners == 1:
+        return (
+            _("{event} was ended early. {champions} wins {event}.")
+            if early
+            else _("{champions} wins {event}.")
+        )
+    if early:
+        return _("{event} was ended early. {champions} share first place in {event}.")
+    return _("{champions} share first place in {event}.")
+
+
+SET_ASIDE = gettext_lazy("The result of {event}, {round}, {players} is set aside, and the match goes on.")
+statements.define(
+    {
+        TEST: gettext_lazy("This is a test of a webhook of {club}."),
+        Type.OPENED: gettext_lazy("{event} is open for entries."),
+        Type.CANCELLED: gettext_lazy("{event} is cancelled."),
+        Type.REOPENED: gettext_lazy("{event} is no longer cancelled."),
+        Type.MOVED: lambda data: (
+            _("{event} has a new start time.") if data["starts_at"] else _("{event} has no start time now.")
+        ),
+        Type.CHAMPION: _finished,
+        Type.ROUND: gettext_lazy("{event}: {round} is called."),
+        Type.RESULT: lambda data: _("{event}, {round}, {players}: {result}") if data["result"] else SET_ASIDE,
+        Type.CORRECTION: lambda data: (
+            _("Corrected {event}, {round}, {players}: {result}") if data["result"] else SET_ASIDE
+        ),
+    },
+    prefix="posted.",
+    readings={
+        "event": lambda event: event["name"],
+        "players": " v ".join,
+        "result": wording.READINGS["before"],
+        "champions": wording.READINGS["names"],
+    },
+)
+
+
 def sentence(type: str, data: Data, text: Callable[[str], str] = str) -> str:
     """Everything that a user wrote goes through `text`."""
-    if type == TEST:
-        return f"This is a test of a webhook of {text(data['club'])}."
-    event = text(data["event"]["name"])
-    if type == Type.OPENED:
-        return f"{event} is open for entries."
-    if type == Type.CANCELLED:
-        return _("{event} is cancelled.").format(event=event)
-    if type == Type.REOPENED:
-        return _("{event} is no longer cancelled.").format(event=event)
-    if type == Type.MOVED:
-        moved = (
-            _("{event} has a new start time.") if data["starts_at"] else _("{event} has no start time now.")
-        )
-        return moved.format(event=event)
-    if type == Type.CHAMPION:
-        ended = [_("{event} was ended early.").format(event=event)] if data.get("ended_early") else []
-        return " ".join([*ended, *_champions(event, data["champions"], text)]) or f"{event} has finished."
-    if type == Type.ROUND:
-        return f"{event}: {text(data['round'])} is called."
-    match = f"{event}, {text(data['round'])}, {' v '.join(map(text, data['players']))}"
-    if data["result"] is None:
-        return f"The result of {match} is set aside, and the match goes on."
-    result = text(wording.result_sentence(data["result"]))
-    return f"Corrected {match}: {result}" if type == Type.CORRECTION else f"{match}: {result}"
-
-
-def _champions(event: str, champions: list[str], text: Callable[[str], str]) -> list[str]:
-    if not champions:
-        return []
-    names = text(wording.READINGS["names"](champions))
-    return [f"{names} wins {event}." if len(champions) == 1 else f"{names} share first place in {event}."]
+    return statements.Statement(f"posted.{type}", data).worded(
+        lambda chosen, read: chosen.format_map({name: text(str(value)) for name, value in read.items()})
+    )
 
 
 def for_discord(text: str) -> str:
