@@ -7,7 +7,8 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST
 
 from barpoint.core.accounts.services import current_user
-from barpoint.core.errors import NotFound, Refusal
+from barpoint.core.errors import NotFound
+from barpoint.core.forms import RefusalAsError
 
 from . import engine, matfile
 from .diagrams import diagrams
@@ -20,10 +21,8 @@ from .services import records, tables
 def new_table(request: HttpRequest) -> HttpResponse:
     form = TableForm(request.POST or None, initial=request.GET.dict())
     if form.is_valid():
-        try:
+        with RefusalAsError(form):
             return redirect(tables.open_table(host=current_user(request), **form.options()))
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     traits = {
         variant.key: {
             "summary": variant.summary,

@@ -1,5 +1,6 @@
 import logging
 
+from csp.middleware import CSPMiddleware, PolicyParts
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
@@ -23,6 +24,17 @@ def allow_framing(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY.format(host=request.get_host(), framers="*")
     response.xframe_options_exempt = True
     return response
+
+
+class ContentSecurityMiddleware(CSPMiddleware):
+    def get_policy_parts(
+        self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
+    ) -> PolicyParts:
+        parts = super().get_policy_parts(request, response, report_only)
+        # Older Safari does not count sockets as 'self'. A refused host is not to be repeated.
+        if not report_only and response.status_code != 400:
+            parts.update = {"connect-src": [f"{scheme}://{request.get_host()}" for scheme in ("ws", "wss")]}
+        return parts
 
 
 class GuardMiddleware(MiddlewareMixin):

@@ -36,7 +36,7 @@ def test_a_club_signs_up_from_one_address_but_not_without_end(api, clock):
 
 
 def test_the_policy_allows_no_inline_script_and_no_template_has_one(client, db):
-    assert "script-src 'self';" in client.get("/").headers["Content-Security-Policy"]
+    assert "script-src 'self'" in client.get("/").headers["Content-Security-Policy"].split("; ")
     inline = re.compile(r"<script(?![^>]*\bsrc=)|\son[a-z]+=[\"']|javascript:")
     templates = list((ROOT / "templates").rglob("*.html"))
     assert templates and [path.name for path in templates if inline.search(path.read_text())] == []

@@ -5,12 +5,13 @@ from functools import partial
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import Refusal
+from barpoint.core.forms import RefusalAsError
+from barpoint.core.paging import requested_page
 from games.engine import get_variant
 
 from ..clubs.access import check_staff
@@ -46,13 +47,11 @@ def create(request: HttpRequest) -> HttpResponse:
         check_staff(club := get_object_or_404(Club, slug=slug), user)
     form = EventForm(request.POST or None, owner=user, like=original, is_new=True, club=club)
     if form.is_valid():
-        try:
+        with RefusalAsError(form):
             event = setup.create_event(by=user, club=club, **form.settings)
             for news in copies.finish_copy(original=original, copy=event) if original else ():
                 messages.info(request, news)
             return redirect("tourney:desk", event.pk)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     earlier = club.events.all() if club else Event.objects.filter(Event.directed_by(user.pk))
     context = {
         "form": form,
@@ -67,14 +66,12 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     event = directed_event(request, pk)
     form = EventForm(request.POST or None, owner=event.owner, like=event, is_new=False)
     if form.is_valid():
-        try:
+        with RefusalAsError(form):
             change = partial(
                 setup.change_event, event=event, by=current_user(request), **form.changed_settings
             )
             messages.success(request, message_for(previews.carry_out(change)))
             return redirect("tourney:desk", pk)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     return render(request, "desk/event_form.html", {"form": form, "event": event})
 
 
@@ -143,7 +140,7 @@ def private_links(request: HttpRequest, pk: int) -> HttpResponse:
     """To print and hand out."""
     event = directed_event(request, pk)
     by_name = event.entrants.filter(user=None, bot="").order_by("name")
-    page = Paginator(by_name, LINKS_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, by_name, LINKS_A_PAGE)
     links = [(entrant, qr_code(request, entrant.private_url)) for entrant in page]
     context = {"event": event, "page": page, "links": links, "is_local_only": is_local_only(request)}
     return render(request, "desk/private_links.html", context)

@@ -3,7 +3,6 @@ from functools import partial
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,6 +10,8 @@ from django.urls import reverse
 from barpoint.core.accounts.services import current_user
 from barpoint.core.admission import export
 from barpoint.core.errors import Refusal
+from barpoint.core.forms import RefusalAsError
+from barpoint.core.paging import requested_page
 
 from ..clubs.access import check_staff
 from ..clubs.models import Club
@@ -74,7 +75,7 @@ def _form_page(request: HttpRequest, club: Club, series: Series | None, like: Ev
         event = form.changed_settings if series else form.settings
         if series and event.pop("stages_like", None):
             del event["preset"]  # The stages that it has.
-        try:
+        with RefusalAsError(form):
             if series is None:
                 made = services.create_series(club=club, by=user, event=event, **when.when)
                 return redirect(_with_pots_like(request, made, like) if like else made)
@@ -83,8 +84,6 @@ def _form_page(request: HttpRequest, club: Club, series: Series | None, like: Ev
             )
             messages.success(request, "The series is changed, and so are its events that nobody has entered.")
             return redirect(series)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     earlier = club.events.filter(occurrence=None).order_by("-pk")[:5]
     context = {"club": club, "series": series, "form": form, "when": when, "earlier": earlier}
     return render(request, "series/form.html", context)
@@ -101,7 +100,7 @@ def series(request: HttpRequest, pk: int) -> HttpResponse:
     series = _series(request, pk)
     if request.method == "POST":
         return _act(request, series) or redirect(request.get_full_path())
-    page = Paginator(services.coming_slots(series), DATES_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, services.coming_slots(series), DATES_A_PAGE)
     found = series.occurrences.filter(local__in=[slot.local.isoformat() for slot in page])
     known = {occurrence.local: occurrence for occurrence in found.select_related("event")}
     dates = [(slot, known.get(slot.local.isoformat())) for slot in page]

@@ -1,12 +1,12 @@
 """The list of clubs, and each club's own page."""
 
-from django.core.paginator import Paginator
 from django.db.models import Prefetch, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from barpoint.core.configuration.current import current_site
 from barpoint.core.models import User
+from barpoint.core.paging import requested_page
 
 from ...events import agenda
 from ...models import Entrant, Event
@@ -21,7 +21,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("q", "")[:100]
     found = Club.objects.filter(name__icontains=words).order_by("-approved", "name", "pk")
     context: dict[str, object] = {
-        "page": Paginator(found, CLUBS_A_PAGE).get_page(request.GET.get("page")),
+        "page": requested_page(request, found, CLUBS_A_PAGE),
         "q": words,
         "may_found": True,
     }

@@ -40,9 +40,7 @@ class ClubForm(ChangesForm):
         widget=forms.Textarea({"rows": 3}),
         help_text="Where and when you meet, say.",
     )
-    rungs = forms.BooleanField(
-        label="Rungs: members climb a ladder by beating those above them", required=False
-    )
+    rungs = forms.BooleanField(label="Rungs: members climb by beating those above them", required=False)
     findable = forms.BooleanField(
         label=gettext_lazy("Let search engines list the club's pages that name people"), required=False
     )

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from barpoint.core.accounts.services import current_user
-from barpoint.core.errors import Conflict, Refusal
+from barpoint.core.forms import RefusalAsError
 from barpoint.core.submissions.changes import ChangesForm
 
 from ...clubs.models import Club
@@ -39,12 +39,10 @@ def webhooks(request: HttpRequest, slug: str) -> HttpResponse:
         request.POST or None, initial={"style": Webhook.Style.DISCORD, "types": Webhook.Type.values}
     )
     if form.is_valid():
-        try:
+        with RefusalAsError(form, "url"):
             return redirect(
                 services.add(club=club, by=user, site=Visit.of(request).site, **form.cleaned_data)
             )
-        except Refusal as refusal:
-            form.add_error(None if isinstance(refusal, Conflict) else "url", refusal.message)
     return render(request, "notices/webhooks.html", {"club": club, "webhooks": listed, "form": form})
 
 
@@ -64,11 +62,8 @@ def webhook(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect("notices:webhooks", webhook.club.slug)
     form = ChangeForm(request.POST or None, initial=vars(webhook))
     if form.is_valid():
-        try:
+        with RefusalAsError(form, "url"):
             services.change(webhook=webhook, by=user, **form.changes())
-        except Refusal as refusal:
-            form.add_error("url", refusal.message)
-        else:
             messages.success(request, "Saved.")
             return redirect(webhook)
     deliveries = [(row, sentence(row.type, data_of(row))) for row in services.recent_deliveries(webhook)]
