@@ -25,7 +25,7 @@ class Club(models.Model):
     description = models.TextField(max_length=2000, blank=True)
     news = models.TextField("pinned news", max_length=2000, blank=True)
     rungs = models.BooleanField(
-        default=False, help_text="Members climb a ladder by beating those above them."
+        default=False, help_text="Members climb the rungs by beating those above them."
     )
     findable = models.BooleanField(
         default=False, help_text="Search engines may list its pages that name people."

@@ -6,16 +6,14 @@ from itertools import groupby
 from typing import Any
 
 from django.core.paginator import Page
-from django.db.models import Sum
 
 from games.engine import Variant, get_variant
 
-from ..bux import payments
+from ..bux.purses import Purse
 from ..formats import Layout
 from ..formats.base import count_of
 from ..formats.champions import champions_of
 from ..formats.labels import group_label
-from ..formats.prizes import parse_split
 from ..formats.sheet_layout import Part
 from ..formats.values import StoredPairing
 from ..models import Entrant, Event, Stage
@@ -181,40 +179,6 @@ class StageView:
         first = champions_of(self.reconciled, self.snapshot.reconciled) if self.is_decided else []
         return list(self.stage.event.entrants.filter(pk__in=first).order_by("pk"))
 
-    # Bux.
-
-    @property
-    def win_pays(self) -> int:
-        return payments.pay_for_a_win(self.stage)
-
     @cached_property
-    def purse(self) -> int:
-        return payments.purse_of(self.stage, payments.field_of(self.reconciled))
-
-    @property
-    def purse_grows(self) -> bool:
-        """With each player who enters."""
-        is_open = not self.stage.closed or (
-            self.stage.takes == Stage.Takes.LOSERS and self.stage.status != "finished"
-        )
-        return is_open and self.stage.purse is None and self.stage.get_format().purse_per_entrant > 0
-
-    @property
-    def purse_takes_fees(self) -> bool:
-        return payments.takes_fees(self.stage)
-
-    @property
-    def purse_is_open(self) -> bool:
-        """To more players' Bux, or their fees."""
-        return self.purse_grows or (self.purse_takes_fees and self.stage.event.started_at is None)
-
-    @property
-    def shares(self) -> str:
-        return "/".join(map(str, parse_split(self.stage.purse_split)))
-
-    @cached_property
-    def purse_left_over(self) -> int:
-        if self.stage.status != Stage.Status.FINISHED:
-            return 0
-        prizes = self.stage.event.bux_entries.filter(stage=self.stage, pairing=None)
-        return self.purse - int(prizes.aggregate(paid=Sum("amount", default=0))["paid"])
+    def purse(self) -> Purse:
+        return Purse(self.stage, self.reconciled)

@@ -9,6 +9,13 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name="club",
+            name="rungs",
+            field=models.BooleanField(
+                default=False, help_text="Members climb the rungs by beating those above them."
+            ),
+        ),
         migrations.AddField(
             model_name="club",
             name="findable",
