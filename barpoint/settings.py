@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from csp.constants import NONE, SELF, UNSAFE_INLINE
 from django.core.exceptions import ImproperlyConfigured
 
 from . import datadir
@@ -94,6 +95,7 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "barpoint.runtime.gates.AdmissionMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "barpoint.core.middleware.ContentSecurityMiddleware",
     "barpoint.core.middleware.GuardMiddleware",
     "barpoint.core.configuration.middleware.HttpsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -109,6 +111,14 @@ MIDDLEWARE = [
     "barpoint.runtime.sqlite.full_disk.ReadWithoutStoringMiddleware",
     "barpoint.runtime.gates.GiveWayMiddleware",
 ]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{name: [SELF] for name in ("default-src", "script-src", "connect-src", "form-action")},
+        **{name: [NONE] for name in ("object-src", "base-uri", "frame-ancestors")},
+        "style-src": [SELF, UNSAFE_INLINE],
+        "img-src": [SELF, "data:"],
+    }
+}
 ROOT_URLCONF = "barpoint.urls"
 ASGI_APPLICATION = "barpoint.asgi.application"
 FORM_RENDERER = "barpoint.core.forms.Renderer"

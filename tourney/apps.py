@@ -9,7 +9,7 @@ class TourneyConfig(AppConfig):
     def ready(self) -> None:
         from barpoint.core import additions
         from barpoint.runtime import deadlines, live
-        from games import signals
+        from games import extensions, signals
 
         from .bux import listeners as bux
         from .desk.fragments import desk, may_see_desk
@@ -18,6 +18,7 @@ class TourneyConfig(AppConfig):
             listeners,
             wording,  # noqa: F401  # It defines the statements.
         )
+        from .events.entries import muting
         from .events.results import calls
         from .models import Entrant, Event, Pairing, Ruling
         from .public import banners, fragments, home, panels
@@ -25,6 +26,7 @@ class TourneyConfig(AppConfig):
         deadlines.register(Event, listeners.run_event_deadline, lock_order=10)
         signals.match_ended.connect(listeners.match_ended)
         signals.match_changed.connect(listeners.match_changed)
+        extensions.chat_checks.append(muting.check_table_chat)
         additions.register("home-panels", "public/panels/home.html", panels.home)
         additions.register("table-panels", "public/panels/table.html", panels.pairing)
         additions.register("replay-panels", "public/panels/replay.html", panels.pairing)

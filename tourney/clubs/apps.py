@@ -9,14 +9,12 @@ class ClubsConfig(AppConfig):
 
     def ready(self) -> None:
         from barpoint.runtime import live
-        from games import extensions
 
         from .. import signals
         from ..public import fragments
-        from . import discipline, identity
+        from . import identity
 
         signals.entry_claimed.connect(identity.entry_claimed)
-        extensions.chat_checks.append(discipline.check_table_chat)
         for name, render in (("event", fragments.event), ("projector", fragments.projector)):
             live.register(
                 f"insiders-{name}",

@@ -9,14 +9,13 @@ from django.db.models import Q
 from barpoint.core.errors import Conflict, Forbidden, Refusal
 from barpoint.core.models import User
 from barpoint.core.timekeeping import now
-from games.models import Match
 
 from ..events import log
 from ..events.editing import editing
 from ..events.results import penalties
-from ..models import BuxEntry, Event, Pairing
+from ..models import BuxEntry, Event
 from . import members, signals
-from .access import check_not_banned, check_staff
+from .access import check_staff
 from .models import Club, Member, Sanction
 from .services import account_named
 
@@ -138,10 +137,3 @@ def may_read_history(member: Member, user: object) -> bool:
 def check_may_read_history(member: Member, user: object) -> None:
     if not may_read_history(member, user):
         raise Forbidden("Only that member and the club's staff can read this.")
-
-
-def check_table_chat(match: Match, user: User) -> None:
-    if match.owner:
-        check_not_banned(
-            Pairing.objects.filter(match=match).values_list("event__club", flat=True).first(), user
-        )
