@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("barpoint.core.accounts.urls")),
     path("", include("barpoint.site.pages.urls")),
     path("", include("barpoint.site.backups.urls")),
+    path("", include("barpoint.site.manual.urls")),
     path("", include("games.urls")),
     path("", include("bots.urls")),
     path("", include("tourney.urls")),

@@ -17,3 +17,5 @@ class SiteConfig(AppConfig):
         accounts.exporting.connect(export.export)
         accounts.deleting.connect(erasure.erase)
         additions.register("first-run", "backups/upload.html", backup_upload_form)
+        additions.register("site-links", "manual/menu_link.html")
+        additions.register("footer-links", "manual/footer_links.html")

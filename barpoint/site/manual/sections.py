@@ -1,0 +1,46 @@
+"""Which section of the manual explains each page of the site."""
+
+#: A path in docs/, and the URL names of the pages that link to it.
+_PAGES_BY_SECTION = {
+    "directing/before.md": ["tourney:create", "tourney:settings"],
+    "directing/before.md#lists-and-files": ["tourney:roster", "clubs:roster"],
+    "directing/before.md#hand-out-private-links": ["tourney:private-links"],
+    "directing/during.md": ["tourney:desk"],
+    "directing/during.md#stages": ["tourney:stage-action"],
+    "directing/rulings.md": [
+        "tourney:event-action",
+        "tourney:pairing-action",
+        "tourney:entrant-action",
+        "tourney:log",
+    ],
+    "directing/after.md#show-it-on-your-own-site": ["sharing:event", "sharing:season"],
+    "directing/draw-sheets.md": ["tourney:print", "tourney:browse", "tourney:find"],
+    "directing/clubs.md": ["clubs:clubs", "clubs:found", "clubs:club", "clubs:settings", "clubs:club-action"],
+    "directing/clubs.md#members": ["clubs:members", "clubs:member", "clubs:member-action"],
+    "directing/clubs.md#discipline": ["clubs:discipline"],
+    "directing/clubs.md#post-to-discord-or-a-program": ["notices:webhooks", "notices:webhook"],
+    "directing/seasons.md#series": ["series:create", "series:series", "series:settings"],
+    "directing/seasons.md#the-calendar": ["series:calendar"],
+    "directing/seasons.md#seasons": [
+        "seasons:seasons",
+        "seasons:create",
+        "seasons:season",
+        "seasons:settings",
+        "seasons:member",
+    ],
+    "directing/seasons.md#club-ratings-and-rungs": ["seasons:ratings"],
+    "directing/money.md": ["money:ticks", "money:pots", "money:payouts", "series:pots"],
+    "playing/events.md": ["tourney:events", "tourney:event", "tourney:pairing", "tourney:entrant"],
+    "playing/events.md#your-private-page": ["tourney:private-page"],
+    "playing/events.md#the-lobby": ["event-lobby:lobby", "event-lobby:private-lobby"],
+    "playing/table.md": ["games:new", "games:table"],
+    "playing/leagues.md": ["leagues:fixtures", "leagues:event-fixtures"],
+    "playing/notices.md": ["notices:list", "notices:settings"],
+    "playing/records.md": ["games:replay"],
+    "playing/records.md#check-the-dice": ["games:dice"],
+    "playing/ratings.md": ["tourney:ladder", "tourney:player"],
+    "playing/account.md": ["account"],
+    "playing/account.md#join-a-club": ["clubs:claim"],
+    "playing/account.md#delete-your-account": ["delete-account"],
+}
+SECTIONS = {name: section for section, names in _PAGES_BY_SECTION.items() for name in names}
