@@ -12,19 +12,6 @@ from .refusals import as_unavailable, try_later
 
 logger = logging.getLogger(__name__)
 
-CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
-    "connect-src 'self' ws://{host} wss://{host}; "
-    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors {framers}"
-)
-
-
-def allow_framing(request: HttpRequest, response: HttpResponse) -> HttpResponse:
-    """Any site may show this page in a frame. It must hold nothing that acts for its reader."""
-    response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY.format(host=request.get_host(), framers="*")
-    response.xframe_options_exempt = True
-    return response
-
 
 class ContentSecurityMiddleware(CSPMiddleware):
     def get_policy_parts(
@@ -44,13 +31,6 @@ class GuardMiddleware(MiddlewareMixin):
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return JsonResponse({"code": "invalid", "detail": "An address cannot hold a NUL."}, status=400)
         return None
-
-    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        # Older Safari does not count sockets as 'self'. A refused host is not to be repeated.
-        host = request.get_host() if response.status_code != 400 else "localhost"
-        policy = CONTENT_SECURITY_POLICY.format(host=host, framers="'none'")
-        response.headers.setdefault("Content-Security-Policy", policy)
-        return response
 
 
 class RefusalMiddleware(MiddlewareMixin):

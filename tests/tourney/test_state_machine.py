@@ -32,6 +32,7 @@ from tourney.events.all_actions import ACTIONS
 from tourney.events.entries import services as entries
 from tourney.events.results import reports
 from tourney.events.rooms import tables
+from tourney.events.stages import rounds
 from tourney.formats import FORMATS
 from tourney.models import BuxEntry, RatingChange
 
@@ -95,7 +96,7 @@ class Director(RuleBasedStateMachine):
         self.night = club.open(options.pop("format"), "ABCDEFG"[: self.chance.randint(6, 7)], **options)
         if set_up == "tie":  # Chance alone seldom leaves one standing.
             self.night.do(running.start)
-            self.night.do(running.release)
+            self.night.do(rounds.release)
             self.night.play_round()
         self.pages.force_login(club.director)
 

@@ -3,14 +3,14 @@
 from functools import partial
 from typing import NamedTuple
 
+from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html
+from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
-
-from barpoint.core.middleware import allow_framing
 
 from ..events import privacy
 from ..formats import Layout
@@ -42,6 +42,8 @@ def season_table(season_id: int) -> str:
 
 
 @require_safe
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})
 def embedded(request: HttpRequest, pk: int, model: type[Event | Season], fragment: str) -> HttpResponse:
     theme = request.GET.get("theme")
     context = {
@@ -50,7 +52,7 @@ def embedded(request: HttpRequest, pk: int, model: type[Event | Season], fragmen
         "theme": theme if theme in THEMES else "",
     }
     # Without the request, the page cannot show who is logged in, or give out a token for forms.
-    return allow_framing(request, HttpResponse(render_to_string("sharing/embedded.html", context)))
+    return HttpResponse(render_to_string("sharing/embedded.html", context))
 
 
 class Offer(NamedTuple):
