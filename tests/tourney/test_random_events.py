@@ -16,6 +16,7 @@ from tourney.events.audit import event_faults
 from tourney.events.entries import services as entries
 from tourney.events.exports import standings_rows
 from tourney.events.results import match_rulings
+from tourney.events.stages import rounds
 from tourney.formats.prizes import share_purse
 from tourney.models import Entrant, Rating, RatingChange
 
@@ -60,7 +61,7 @@ def test_an_event_with_mishaps_ends_with_the_right_places_and_ledger(club, key, 
                 # A plain result reconciles only what is near it, which must leave nothing to put right.
                 assert list(event_faults(night.event)) == []
         else:
-            night.do(running.release)
+            night.do(rounds.release)
     pytest.fail("The event did not end.")
 
 
@@ -75,7 +76,7 @@ def mishap(night, event, chance):
     elif kind == "late":
         night.do(entries.add_entrant, name=f"Late {event.version}")
     elif kind == "take back":
-        night.rule(adjudication.take_back_round)
+        night.rule(rounds.take_back_round)
     elif decided and kind == "restart":
         night.rule(match_rulings.restart, pairing=chance.choice(decided))
     elif decided:

@@ -82,8 +82,10 @@ def _logged(event: Event) -> Iterator[Item]:
 
 def _rounds(event: Event) -> Iterator[Item]:
     """From the moment of each one's first match, whether the director released it or the server did."""
-    since = "queued_at" if event.is_arranged else "called_at"
-    called = _("Now open: {round}.") if event.is_arranged else _("Now called: {round}.")
+    if event.get_pacing().calls_matches:
+        since, called = "called_at", _("Now called: {round}.")
+    else:
+        since, called = "queued_at", _("Now open: {round}.")
     begun = event.pairings.not_void().filter(**{f"{since}__isnull": False})
     rounds = begun.values_list("stage", "bracket", "round").annotate(at=Min(since), first=Min("slot"))
     rows = {(row.stage_id, row.bracket, row.number): row for row in Round.objects.filter(stage__event=event)}

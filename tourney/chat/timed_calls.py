@@ -30,7 +30,7 @@ class TimedCall(NamedTuple):
 
 
 def calls_of(event: Event) -> Iterator[TimedCall]:
-    if event.is_arranged:
+    if not event.get_pacing().calls_matches:
         return
     games = [key for key, game in variant_classes().items() if game.timed]
     timed = event.pairings.filter(variant__in=games, status__in=("ready", "finished"))

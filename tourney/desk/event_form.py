@@ -17,6 +17,7 @@ from ..events.stages.stage_settings import PLAY_SETTINGS
 from ..formats import FORMATS
 from ..formats.outline import PRESETS
 from ..models import Event, Stage
+from ..models.pacing import PACINGS, get_pacing, pacing_choices, pacing_options
 from ..models.places_wording import PLACES_HELP
 
 HOUSE = "house_"
@@ -25,7 +26,6 @@ FORMAT_OPTIONS = sorted({option for kind in FORMATS.values() for option in kind.
 IN_PERSON_ONLY = ("boards", "first_table")
 BUX = ("bux_per_win", "purse", "purse_split", "bux_fee")
 ONLINE_ONLY = ("timer", "no_show_minutes", "reconnect_seconds", "bye_filler", "cube", "min_entrants")
-CALLED_ONLY = (*IN_PERSON_ONLY, "round_cap_minutes")
 CLOCK_ONLY = ("clock_seconds_per_point", "clock_delay_seconds")
 #: Left empty, these go back to their defaults.
 DEFAULTED = (
@@ -127,7 +127,7 @@ class EventForm(ChangesForm, forms.ModelForm[Event]):
             self.fields[name].required = False
         self.fields["format"] = forms.ChoiceField(choices=[(key, kind.name) for key, kind in FORMATS.items()])
         self.fields["format"].help_text = self.fields["variant"].help_text = " "  # The page fills these in.
-        pacings = [("", "The usual for this format and game"), *Event.Pacing.choices]
+        pacings = [("", "The usual for this format and game"), *pacing_choices()]
         self.fields["pacing"] = forms.ChoiceField(choices=pacings, required=False)
         for variant in all_variants():
             for name, rule in variant.house_rules.items():
@@ -191,7 +191,7 @@ class EventForm(ChangesForm, forms.ModelForm[Event]):
         )
         hidden += ["variant"] if rules.changes_variant else []
         hidden += ["match_points"] if rules.changes_variant else []
-        hidden += CALLED_ONLY if entered.get("pacing") == Event.Pacing.ARRANGED else ["days_per_round"]
+        hidden += set(pacing_options()) - get_pacing(entered.get("pacing", "")).options
         hidden += [] if self.has_start_time else ["check_in_minutes"]
         hidden += [] if entered.get("entry_cap") else ["start_when_full"]
         for name in entered.keys() & {*hidden, *(n for n in DEFAULTED if entered.get(n) in (None, ""))}:
@@ -226,7 +226,8 @@ class EventForm(ChangesForm, forms.ModelForm[Event]):
                 }
                 for key, preset in PRESETS.items()
             },
-            "calledOnly": CALLED_ONLY,
+            "pacingOptions": pacing_options(),
+            "pacings": {key: sorted(get_pacing(key).options) for key in ("", *PACINGS)},
             "clockOnly": CLOCK_ONLY,
             "formats": {
                 key: {

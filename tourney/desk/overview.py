@@ -79,9 +79,9 @@ class Desk(Overview):
         return list(waiting.select_related("entrant", "pairing__first", "pairing__second"))
 
     def _ready(self) -> QuerySet[Pairing]:
-        """Those that need the director come first. A league's are those in play or reported."""
+        """Those that need the director come first. If none is called, those in play or reported."""
         ready, alerted = super()._ready(), Q(disputed=True) | Q(match__pause=Match.Pause.DESERTED)
-        if self.event.is_arranged:
+        if not self.event.get_pacing().calls_matches:
             ready = ready.exclude(match=None, reported_by=None)
         if cap := self.event.round_cap_minutes:
             alerted |= Q(called_at__lte=now() - timedelta(minutes=cap))
@@ -272,7 +272,7 @@ class Desk(Overview):
             "call-start": self.held_tables,
             "attend": self.calls or any(table.alert for table in self.tables),
             "overdue": self.overdue,
-            "call-stop": self.stops_at and not self.event.is_arranged,
+            "call-stop": self.stops_at and self.event.get_pacing().calls_matches,
             "sign-up": self.sign_ups and not any(view.at_tables for view in self.stages),
         }
         return next((step for step, is_due in steps.items() if is_due), "wait")

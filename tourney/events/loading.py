@@ -71,7 +71,7 @@ def load_entries(stages: Iterable[Stage]) -> defaultdict[int, list[EntryRow]]:
 def state_of(
     stage: Stage, players: Iterable[Player] = (), pairings: Iterable[StoredPairing] = ()
 ) -> StageState:
-    paced = stage.event.pacing == Event.Pacing.DIRECTOR
+    paced = stage.event.get_pacing().waits_for_director
     return StageState(
         stage.settings, list(players), list(pairings), stage.lines, stage.released_rounds, paced
     )
@@ -100,8 +100,8 @@ def load_event(event: Event) -> EventRecord:
     return EventRecord(
         records,
         presences,
-        auto=event.pacing in (Event.Pacing.AUTO, Event.Pacing.ARRANGED),
-        arranged=event.is_arranged,
+        auto=not event.get_pacing().waits_for_director,
+        one_at_a_time=event.get_pacing().calls_matches,
         paused=event.status == Event.Status.PAUSED,
         ended=event.ended_early or event.status == Event.Status.CANCELLED,
     )

@@ -8,8 +8,8 @@ from barpoint.core.models import User
 from barpoint.core.timekeeping import now
 
 from .. import signals
-from ..leagues import play_by
-from ..models import Event, Pairing, Round, Stage
+from ..models import Event, Pairing, Stage
+from ..models.pacing import play_resumed
 from . import log
 from .advancing import place_holders
 from .editing import directing
@@ -49,11 +49,8 @@ def _resume_play(event: Event) -> None:
     cut_short.filter(counter_report__isnull=False).update(disputed=True)
     if event.status == Event.Status.RUNNING:  # Resuming gives back the whole of a pause.
         cut_short.filter(stops_at__gt=cancelled_at).update(stops_at=F("stops_at") + lost)
-    for dated in (cut_short, Round.objects.filter(stage__event=event)):
-        dated.filter(play_by__gt=cancelled_at).update(play_by=F("play_by") + lost)
     cut_short.update(status=Pairing.Status.READY)
 
     ready = event.pairings.filter(status=Pairing.Status.READY)
     ready.filter(match=None).update(void_reason="")  # The others are left to `tables`.
-    if fixtures := list(ready.exclude(play_by=None).select_related("first", "second")):
-        play_by.announce(event, fixtures, moved=False)
+    play_resumed.send(type(event.get_pacing()), event=event, cancelled_at=cancelled_at, lost=lost)

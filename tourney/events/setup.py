@@ -16,6 +16,7 @@ from ..clubs.models import Club
 from ..clubs.services import account_named
 from ..formats.outline import PRESETS
 from ..models import Announcement, Event, Stage
+from ..models.pacing import PACINGS, Auto, Director
 from ..roster import tidy
 from . import log
 from .editing import OPEN, directing, editing, refusing, require_status
@@ -130,12 +131,10 @@ def change_event(*, event: Event, by: User, **settings: Any) -> Event:
             fixed := sorted(set(changes) - set(RUNNING_SETTINGS))
         ):
             raise Conflict(f"The event has started, so these are fixed: {', '.join(fixed)}.")
-        if (
-            event.started_at
-            and "pacing" in changes
-            and Event.Pacing.ARRANGED in (event.pacing, changes["pacing"])
-        ):
-            raise Conflict("The event has started, so it cannot become a league, or stop being one.")
+        if event.started_at and "pacing" in changes:
+            for key, pacing in PACINGS.items():
+                if pacing.why_fixed_at_the_start and key in (event.pacing, changes["pacing"]):
+                    raise Conflict(str(pacing.why_fixed_at_the_start))
         if "venue" in changes and event.entrants.filter(user=None).exists():
             raise Conflict("Remove the computer players and the names without accounts to change the venue.")
         if "bux_fee" in changes and event.entrants.filter(bot="").exists():
@@ -168,12 +167,12 @@ def _apply_settings(event: Event, settings: Mapping[str, Any]) -> None:
         raise Refusal("To start when full, an event needs an entry cap and no check-in.")
     if event.boards and event.is_online:
         raise Refusal("A number of boards applies only to an in-person event.")
-    if event.boards and event.is_arranged:
-        raise Refusal("A league has no number of boards: each pair finds its own.")
+    if event.boards and (why_not := event.get_pacing().why_no_boards):
+        raise Refusal(str(why_not))
     _check_terms_of_entry(event, is_new_fee="bux_fee" in settings)
     if not event.pacing:
         called = event.first_stage.get_format().changes_variant or event.first_stage.get_variant().timed
-        event.pacing = Event.Pacing.DIRECTOR if called else Event.Pacing.AUTO
+        event.pacing = Director.key if called else Auto.key
 
 
 def _check_terms_of_entry(event: Event, *, is_new_fee: bool) -> None:

@@ -185,7 +185,8 @@ class PairingWriter:
 
     def _game(self, pairing: StoredPairing) -> tuple[str, dict[str, str]]:
         """A game that is announced for its round is blank until then."""
-        if pairing.node.side or not self.stage.get_format().changes_variant:
+        kind = self.stage.get_format()
+        if not (kind.changes_variant and kind.pairs_whole_round(pairing.node)):
             return self.stage.variant, self.stage.house_rules
         return self._announced.get(pairing.node.round, ("", {}))
 

@@ -78,6 +78,10 @@ class Format:
     def is_released(self, node: Node, released: int) -> bool:
         return node.round <= released
 
+    def pairs_whole_round(self, node: Node) -> bool:
+        """Whether this node's round is seated all at once, so that an empty seat is a bye."""
+        return self.layout is not Layout.TREE and node.side is not Side.TIE_BREAK
+
     def vicinity(self, state: StageState, result: StoredPairing) -> Vicinity | None:
         """For speed: which pairings `plan_near` needs. `state` has no players or pairings yet."""
         return None
@@ -129,7 +133,7 @@ class Format:
         return True
 
     def why_not_replay(self, node: Node, released: int) -> str:
-        """Why this match cannot be played again, if it cannot."""
+        """Why this match, which may be a play-off for a place, cannot be played again, if it cannot."""
         return ""
 
     # Setting up.

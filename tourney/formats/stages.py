@@ -62,8 +62,8 @@ class EventRecord:
     auto: bool = False
     paused: bool = False
     ended: bool = False
-    #: Players find their own times, so each may have several pairings ready at once.
-    arranged: bool = False
+    #: Nobody has two pairings ready at once. Players who find their own times may.
+    one_at_a_time: bool = True
     #: The pairings are known to be as they should, so only plans and standings are wanted.
     in_step: bool = False
 
@@ -99,7 +99,7 @@ def reconcile_event(event: EventRecord) -> ReconciledStages:
     call_players(
         [pairings[record.id] for record in event.stages],
         paused=event.paused,
-        one_at_a_time=not event.arranged,
+        one_at_a_time=event.one_at_a_time,
     )
     return {record.id: done[record.id] for record in event.stages}
 

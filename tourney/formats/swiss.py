@@ -199,7 +199,7 @@ class Swiss(Format):
         return {}
 
     def why_not_replay(self, node: Node, released: int) -> str:
-        if node.round < released:
+        if self.pairs_whole_round(node) and node.round < released:
             return "A later round has been released. Take it back first, or correct this result."
         return ""
 

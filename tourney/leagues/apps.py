@@ -12,11 +12,15 @@ class LeaguesConfig(AppConfig):
         from .. import signals
         from ..clubs.signals import anonymised
         from ..events import broadcasts
-        from ..models import Ruling
+        from ..models import Ruling, pacing
         from ..notices.news import changes
-        from . import arranging, fragments, notices, reminders
+        from . import arranging, fragments, notices, play_by, reminders
         from .models import Fixture
+        from .pacing import League
 
+        pacing.register(League)
+        pacing.pairings_opened.connect(play_by.date_fixtures, League)
+        pacing.play_resumed.connect(play_by.give_back_lost_time, League)
         deadlines.register(Fixture, reminders.run_deadline, lock_order=30)
         signals.fixtures_dated.connect(reminders.fixtures_dated)
         signals.result_reported.connect(notices.result_reported)
@@ -27,5 +31,8 @@ class LeaguesConfig(AppConfig):
             "fixtures", fragments.fixtures, may_see=fragments.is_own_entry, opens_to=fragments.is_entry_key
         )
         broadcasts.ENTRY_FRAGMENTS.append("fixtures")
-        additions.register("desk-head", "leagues/desk_head.html")
+        additions.register("desk-head", "leagues/additions/head.html", fragments.in_a_league)
+        additions.register("entry-links", "leagues/additions/entry_link.html", fragments.in_a_league)
+        additions.register("own-event-links", "leagues/additions/own_event_link.html")
+        additions.register("pairing-links", "leagues/additions/pairing_link.html")
         additions.register("desk-panels", "leagues/desk.html", fragments.desk_panel)

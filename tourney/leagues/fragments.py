@@ -10,6 +10,7 @@ from barpoint.core.timekeeping import now
 from ..models import Entrant, Event, Pairing, Ruling
 from .listing import OwnFixture, fixtures_of, with_details
 from .models import Fixture
+from .pacing import is_league
 
 LISTED_AT_THE_DESK = 200
 PROPOSAL_FIELDS = 3
@@ -36,8 +37,12 @@ def fixtures(entrant_id: int) -> str:
     return render_to_string("leagues/own_fixtures.html", context)
 
 
+def in_a_league(event: Event) -> Variables:
+    return {} if is_league(event) else None
+
+
 def desk_panel(event: Event) -> Variables:
-    if not (event.is_arranged and event.is_under_way):
+    if not (is_league(event) and event.is_under_way):
         return None
     unplayed = Fixture.objects.filter(
         pairing__event=event, pairing__status=Pairing.Status.READY, pairing__match=None

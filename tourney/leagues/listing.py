@@ -11,6 +11,7 @@ from ..events.results import reports
 from ..models import Entrant, Event, Pairing
 from ..pages.cards import Card, lone_card
 from .models import Fixture, Step
+from .pacing import League
 
 
 def with_details(fixtures: QuerySet[Fixture]) -> QuerySet[Fixture]:
@@ -29,13 +30,13 @@ def fixtures_of(entrant: Entrant) -> QuerySet[Fixture]:
 
 def pairings_of(user: User) -> QuerySet[Pairing]:
     """In leagues."""
-    entries = Entrant.objects.filter(user=user, event__in=Event.objects.filter(pacing=Event.Pacing.ARRANGED))
+    entries = Entrant.objects.filter(user=user, event__in=Event.objects.filter(pacing=League.key))
     return Pairing.objects.filter(Q(first__in=entries) | Q(second__in=entries))
 
 
 def entries_of(user: User) -> QuerySet[Entrant]:
     """In leagues, newest first."""
-    entries = Entrant.objects.filter(user=user, event__pacing=Event.Pacing.ARRANGED)
+    entries = Entrant.objects.filter(user=user, event__pacing=League.key)
     return entries.exclude(event__status=Event.Status.CANCELLED).select_related("event").order_by("-event")
 
 

@@ -18,6 +18,7 @@ from ..notices.news.changes import Change, Piece
 from ..notices.news.looking import look_at
 from ..notices.store import notify
 from .models import Fixture
+from .pacing import League, is_league
 
 TIMES = Topic("league-times", "In a league: a time is proposed, accepted or near")
 DATES = Topic("league-dates", "In a league: new fixtures and play-by dates")
@@ -144,10 +145,6 @@ WAITING = _kind(
 )
 
 
-def _link(pairing_id: int) -> str:
-    return f"{reverse('leagues:fixtures')}#fixture-{pairing_id}"
-
-
 def new_dates(change: Change) -> Iterator[Piece]:
     """One piece for all of a player's fixtures that have opened, and one for all that have a later date."""
     dated: dict[Kind, list[tuple[str, int]]] = {OPENED: [], MOVED: []}
@@ -159,7 +156,7 @@ def new_dates(change: Change) -> Iterator[Piece]:
         if fixtures:
             time, pk = min(fixtures)
             data = change.against(change.after.meetings[pk]) | {"time": time, "count": len(fixtures)}
-            yield Piece(kind, data | {"pairing": pk}, _link(pk), f"pairing:{pk}")
+            yield Piece(kind, data | {"pairing": pk}, League().players_page(pk), f"pairing:{pk}")
 
 
 def entry_logged(instance: Ruling, raw: bool, **signal: Any) -> None:
@@ -171,12 +168,12 @@ def entry_logged(instance: Ruling, raw: bool, **signal: Any) -> None:
 def tell(kind: Kind, entrant: Entrant, pairing: Pairing, time: datetime | None, **more: Any) -> None:
     data = naming(pairing.event) | {"opponent": str(pairing.opponent_of(entrant)), "time": time}
     data |= more | {"pairing": pairing.pk}
-    notify(kind, [entrant], data, link=_link(pairing.pk), about=f"pairing:{pairing.pk}")
+    notify(kind, [entrant], data, link=League().players_page(pairing.pk), about=f"pairing:{pairing.pk}")
 
 
 def result_reported(pairing: Pairing, by: Entrant, **signal: Any) -> None:
-    if pairing.event.is_arranged:
-        ask_to_confirm(pairing, by, link=_link(pairing.pk))
+    if is_league(pairing.event):
+        ask_to_confirm(pairing, by, link=League().players_page(pairing.pk))
 
 
 def tell_both(kind: Kind, pairing: Pairing, time: datetime | None) -> None:

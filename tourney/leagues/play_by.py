@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import F
 
 from barpoint.core.timekeeping import now
 
@@ -14,7 +17,7 @@ from ..formats.play_by import RoundKey, round_dates, with_time_to_play
 from ..models import Event, Pairing, Round, Stage
 
 
-def date_fixtures(batches: Batches) -> None:
+def date_fixtures(batches: Batches, **signal: Any) -> None:
     event, period = batches.event, timedelta(days=batches.event.days_per_round)
     undated = event.pairings.filter(status=Pairing.Status.READY, play_by=None)
     opening = list(undated.select_related("first", "second").order_by("stage", "round", "pk"))
@@ -32,6 +35,14 @@ def date_fixtures(batches: Batches) -> None:
             for date, ids in alike.items():
                 event.pairings.filter(pk__in=ids).update(play_by=date, queued_at=moment)
             announce(event, pairings, moved=False)
+
+
+def give_back_lost_time(event: Event, cancelled_at: datetime, lost: timedelta, **signal: Any) -> None:
+    ready = event.pairings.filter(status=Pairing.Status.READY).exclude(play_by=None)
+    for dated in (ready, Round.objects.filter(stage__event=event)):
+        dated.filter(play_by__gt=cancelled_at).update(play_by=F("play_by") + lost)
+    if fixtures := list(ready.select_related("first", "second")):
+        announce(event, fixtures, moved=False)
 
 
 def announce(event: Event, pairings: Collection[Pairing], *, moved: bool) -> None:

@@ -15,6 +15,7 @@ from ..events.results.outcomes import require_in_play
 from ..models import Event, Pairing, Round
 from ..models.events import MAX_DAYS
 from . import play_by
+from .pacing import is_league
 
 
 def extend(*, pairing: Pairing, by: User, days: int, reason: str) -> None:
@@ -41,7 +42,7 @@ def postpone(*, event: Event, by: User, days: int, reason: str) -> None:
 
 
 def _checked(event: Event, days: int) -> timedelta:
-    if not event.is_arranged:
+    if not is_league(event):
         raise Conflict("Only a league has play-by dates.")
     if not 1 <= days <= MAX_DAYS:
         raise Refusal(f"Give from 1 to {MAX_DAYS} more days.")

@@ -17,6 +17,7 @@ from ..formats.base import MAX_ENTRANTS, MIN_ENTRANTS
 from ..formats.values import Presence
 from ..roster import MAX_NAME_LENGTH, MAX_RATING
 from .fields import within
+from .pacing import Pacing, get_pacing, pacing_choices
 from .stages import Stage
 
 MAX_TABLE = 9999
@@ -45,11 +46,6 @@ class Event(Scheduled):
         RATING = "rating", "By rating"
         AS_ENTERED = "as-entered", "In the order entered"
 
-    class Pacing(models.TextChoices):
-        AUTO = "auto", "Rounds start by themselves"
-        DIRECTOR = "director", "The director releases them"
-        ARRANGED = "arranged", "A league: each pair finds its own time"
-
     class Timer(models.TextChoices):
         NORMAL = "normal", "Normal: 60 seconds a turn"
         RELAXED = "relaxed", "Relaxed: 120 seconds a turn"
@@ -67,7 +63,7 @@ class Event(Scheduled):
     description = models.TextField(max_length=2000, blank=True)
     venue = models.CharField(max_length=10, choices=Venue, default=Venue.ONLINE)
     seeding = models.CharField(max_length=10, choices=Seeding, default=Seeding.RANDOM)
-    pacing = models.CharField(max_length=10, choices=Pacing, blank=True)
+    pacing = models.CharField(max_length=10, choices=pacing_choices, blank=True)
     days_per_round = within(1, MAX_DAYS, default=7)
     starts_at = models.DateTimeField(null=True, blank=True)
     entry_cap = within(MIN_ENTRANTS, MAX_ENTRANTS)
@@ -142,6 +138,9 @@ class Event(Scheduled):
     def stage(self, stage_id: int) -> Stage:
         return next(stage for stage in self.stage_list if stage.pk == stage_id)
 
+    def get_pacing(self) -> Pacing:
+        return get_pacing(self.pacing)
+
     @property
     def is_online(self) -> bool:
         return self.venue == self.Venue.ONLINE
@@ -149,7 +148,7 @@ class Event(Scheduled):
     @property
     def is_arranged(self) -> bool:
         """A league, in which nobody is called to a table."""
-        return self.pacing == self.Pacing.ARRANGED
+        return self.pacing == "arranged"
 
     @property
     def is_under_way(self) -> bool:

@@ -8,7 +8,7 @@ from games.engine import Variant
 from games.engine.variants import variant_classes
 
 from ..clubs.models import Member, Sanction
-from ..formats import Node, Side
+from ..formats import FORMATS, Node, Side
 from ..formats.labels import round_label, round_title
 from ..formats.values import Status
 from ..roster import MAX_NAME_LENGTH
@@ -19,9 +19,20 @@ from .stages import Stage
 PLAYING_ORDER: dict[str, int] = {Side.BOTTOM: 1, Side.FINAL: 2, Side.TIE_BREAK: 3}
 
 
+def is_proposal() -> Q:
+    """A filter for the pairings of a round that may yet be paired afresh. A whole draw is none."""
+    afresh = [key for key, kind in FORMATS.items() if kind.pairs_afresh]
+    unreleased = Q(status=Status.WAITING, round__gt=F("stage__released_rounds"))
+    return unreleased & Q(stage__format__in=afresh) & ~Q(bracket=Side.TIE_BREAK)
+
+
 class PairingQuerySet(models.QuerySet["Pairing"]):
     def not_void(self) -> "PairingQuerySet":
         return self.exclude(status=Pairing.Status.VOID)
+
+    def without_play_offs(self) -> "PairingQuerySet":
+        """The format's own. A play-off for a place is added to any format alike."""
+        return self.exclude(bracket=Side.TIE_BREAK)
 
     def of(self, entrant: Entrant) -> "PairingQuerySet":
         return self.filter(Q(first=entrant) | Q(second=entrant))
@@ -131,6 +142,10 @@ class Pairing(models.Model):
         return round_title(self.label, self.own_stage.name if self.event.has_stages else "", self.shown_group)
 
     @property
+    def is_in_whole_round(self) -> bool:
+        return self.own_stage.get_format().pairs_whole_round(self.node)
+
+    @property
     def shown_group(self) -> int | None:
         return self.group if self.own_stage.groups > 1 else None
 
@@ -181,8 +196,9 @@ class Pairing(models.Model):
 
     @property
     def takes_reports(self) -> bool:
-        """Its players may say how it ended: at a real board or, in a league, anywhere but on this site."""
-        return not self.event.is_online or (self.event.is_arranged and not self.has_own_table)
+        """Its players may say how it ended: at a real board or, if the pacing allows, anywhere but here."""
+        is_outside = self.event.get_pacing().takes_outside_results and not self.has_own_table
+        return is_outside or not self.event.is_online
 
     @property
     def is_played_elsewhere(self) -> bool:

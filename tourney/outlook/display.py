@@ -93,8 +93,8 @@ class Shown:
 
     @property
     def has_times(self) -> bool:
-        """A league ends when its dates say."""
-        return self.forecast is not None and self.forecast.minutes_left.p50 > 0 and not self.event.is_arranged
+        is_one_sitting = self.event.get_pacing().is_one_sitting
+        return is_one_sitting and self.forecast is not None and self.forecast.minutes_left.p50 > 0
 
     @cached_property
     def ends(self) -> list[datetime]:

@@ -20,6 +20,7 @@ from ..events.stages.stage_settings import clean_fields
 from ..formats.base import MAX_ENTRANTS, MIN_ENTRANTS
 from ..formats.outline import match_range
 from ..models import Event
+from ..models.pacing import get_pacing, pacing_choices
 from .core import planning
 from .core.values import Situation
 from .situations import games_of, pace_at
@@ -34,7 +35,7 @@ class Question(forms.Form):
     venue = forms.ChoiceField(choices=Event.Venue.choices)
     boards = forms.IntegerField(min_value=1, max_value=MAX_ENTRANTS, required=False)
     timed_minutes = forms.IntegerField(min_value=1, max_value=120, required=False)
-    pacing = forms.ChoiceField(choices=Event.Pacing.choices, required=False)
+    pacing = forms.ChoiceField(choices=pacing_choices, required=False)
     third_place = forms.BooleanField(required=False)
     club = forms.ModelChoiceField(Club.objects.all(), to_field_name="slug", required=False)
     #: From the start to closing time.
@@ -57,7 +58,10 @@ def estimate(request: HttpRequest) -> JsonResponse:
 
 
 def _answer(asked: dict[str, Any], settings: dict[str, str], owner_id: int) -> dict[str, Any]:
-    stages, event = stages_asked_about(settings), Event(pacing=asked["pacing"])
+    pacing = get_pacing(asked["pacing"])
+    if not pacing.is_one_sitting:
+        return {}
+    stages = stages_asked_about(settings)
     first = stages[0]
     first.match_points, first.third_place = (
         settings.get("match_points") or first.match_points,
@@ -66,15 +70,14 @@ def _answer(asked: dict[str, Any], settings: dict[str, str], owner_id: int) -> d
     for stage in stages:
         clean_fields(stage, exclude=["event", "source"])
     records = [
-        replace(r, state=replace(r.state, paced=event.pacing == Event.Pacing.DIRECTOR))
-        for r in outline_of(stages)
+        replace(r, state=replace(r.state, paced=pacing.waits_for_director)) for r in outline_of(stages)
     ]
     if match_range(records, asked["players"])[1] > MOST_MATCHES:
         raise Refusal(f"No time is estimated for more than {MOST_MATCHES:,} matches.")
     situation = Situation(
         planning.unentered(records, asked["players"]),
         pace_at(asked["venue"], asked["club"], owner_id),
-        games=games_of(stages, asked["timed_minutes"] or event.timed_minutes),
+        games=games_of(stages, asked["timed_minutes"] or Event().timed_minutes),
         boards=asked["boards"],
     )
     has_choice = not (first.get_variant().fixed_length or first.get_format().changes_variant)

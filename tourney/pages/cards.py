@@ -91,11 +91,11 @@ def lone_card(pairing: Pairing) -> Card:
 def card_of(pairing: Pairing, entrants: dict[int, Entrant]) -> Card:
     scores: tuple[int | str, int | str] = pairing.live_scores or ("", "")
     is_decided = pairing.status in (Status.FINISHED, Status.BYE)
-    in_rounds = not pairing.bracket
+    has_byes = pairing.status == Status.BYE or (None in pairing.seats and pairing.is_in_whole_round)
     first, second = (
         SeatView(
             entrants.get(seat or 0),
-            "bye" if in_rounds or pairing.status == Status.BYE else "",
+            "bye" if has_byes else "",
             score,
             ("won" if seat == pairing.winner_id else "lost") if is_decided and seat else "",
         )

@@ -4,18 +4,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.core.cache import cache
-from django.db.models import F, Q
 
 from ..events.loading import as_it_stands
 from ..events.results import reports
 from ..events.stages import stage_running
 from ..formats.stages import engaged
 from ..models import Entrant, Event, Pairing, Stage
+from ..models.pairings import is_proposal
 from ..pages.cards import Card, card_of
 
 Status = Pairing.Status
-#: A round that is only proposed is nobody's next match yet. A whole draw is shown before its release.
-IS_KNOWN = ~Q(status=Status.WAITING, bracket="", group=None, round__gt=F("stage__released_rounds"))
 
 
 class Choice(NamedTuple):
@@ -26,8 +24,8 @@ class Choice(NamedTuple):
 
 
 def path_of(entrant: Entrant) -> list[Card]:
-    """An entrant's pairings in playing order."""
-    known = entrant.event.pairings.not_void().filter(IS_KNOWN)
+    """An entrant's pairings in playing order. A round that is only proposed is nobody's yet."""
+    known = entrant.event.pairings.not_void().exclude(is_proposal())
     pairings = list(known.of(entrant).select_related("first", "second", "match"))
     players = {player.pk: player for pairing in pairings for player in pairing.entrants}
     pairings.sort(key=lambda pairing: (pairing.playing_order, -pairing.slot))
@@ -57,7 +55,7 @@ class EntryView:
         self.entrant, self.event = entrant, entrant.event
         self.path = path_of(entrant)
         ready = [card for card in self.path if card.pairing.status == Status.READY]
-        # In a league there may be several.
+        # There may be several, where nobody is called.
         self.current = min(ready, key=lambda card: card.pairing.match_id is None, default=None)
         waiting = (card for card in self.path if card.pairing.status == Status.WAITING)
         self.upcoming = next((card for card in waiting if card.pairing.own_stage.released_rounds), None)
@@ -81,13 +79,13 @@ class EntryView:
         """The director entered them, in an event that calls its players to their tables."""
         entrant, event = self.entrant, self.event
         is_open = event.is_under_way or event.status == Event.Status.REGISTERING
-        calls = event.is_online and not event.is_arranged
+        calls = event.is_online and event.get_pacing().calls_matches
         return is_open and calls and not entrant.accepted and entrant.status == Entrant.Status.ACTIVE
 
     @property
     def has_bye(self) -> bool:
         pairing = self.last.pairing if self.last else None
-        return pairing is not None and pairing.status == Status.BYE and not pairing.bracket
+        return pairing is not None and pairing.status == Status.BYE and pairing.is_in_whole_round
 
     @cached_property
     def is_calling(self) -> bool:

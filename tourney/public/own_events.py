@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from ..models import Announcement, Entrant, Event, Pairing
-from .entry_view import IS_KNOWN
+from ..models.pairings import is_proposal
 
 MOST = 12
 
@@ -31,7 +31,7 @@ def own_events(user_id: int) -> list[OwnEvent]:
     events = list(newest.annotate(latest_word=Subquery(latest))[:MOST])
     directed = set(current_events(user_id).filter(Event.directed_by(user_id)).values_list("pk", flat=True))
     entries = {entry.event_id: entry for entry in Entrant.objects.filter(user=user_id, event__in=events)}
-    is_due = IS_KNOWN & Q(status__in=(Pairing.Status.READY, Pairing.Status.WAITING))
+    is_due = ~is_proposal() & Q(status__in=(Pairing.Status.READY, Pairing.Status.WAITING))
     is_theirs = Q(first__in=entries.values()) | Q(second__in=entries.values())
     due = Pairing.objects.filter(is_due, is_theirs).select_related("event", "first", "second")
     # The one that is on comes last, and before it the earliest to come.

@@ -47,6 +47,7 @@ def feed(club: Club, address_of: Callable[[str], str]) -> bytes:
 
 
 def _end_of(event: Event, begins: datetime) -> datetime:
-    """A league would cover weeks of a calendar, so only its start is shown."""
-    finished = event.finished_at if event.status == Event.Status.FINISHED and not event.is_arranged else None
+    """Of an event that would cover weeks of a calendar, only the start is shown."""
+    has_an_end = event.status == Event.Status.FINISHED and event.get_pacing().is_one_sitting
+    finished = event.finished_at if has_an_end else None
     return finished if finished and finished - begins >= timedelta(minutes=1) else begins + AN_EVENING

@@ -14,6 +14,7 @@ from tests.tourney.club import Club
 from tourney.events import adjudication, advancing, listeners, running
 from tourney.events.audit import event_faults
 from tourney.events.loading import as_it_stands
+from tourney.events.stages import rounds
 from tourney.models import BuxEntry, Event
 
 LAST_CHANCE = {"name": "Last chance", "takes": "sign-up"}
@@ -94,22 +95,22 @@ def test_a_true_swiss_plays_on_with_as_few_rematches_as_there_can_be(club):
         for player, wanted in zip("ABC", opponents, strict=True):
             given = night.event.pairings.of(night[player]).get(status="waiting").opponent_of(night[player])
             if given.name != wanted:
-                night.do(running.swap, first=given.pk, second=night[wanted].pk)
-        night.do(running.release)
+                night.do(rounds.swap, first=given.pk, second=night[wanted].pk)
+        night.do(rounds.release)
         night.results(*(f"{player}>{other}" for player, other in zip("ABC", opponents, strict=True)))
-    night.do(running.release)
+    night.do(rounds.release)
     assert sorted(pairing.rematch for pairing in night.ready()) == [False, False, True]
 
 
 def test_the_undefeated_meet_and_nobody_else_has_a_rematch(club):
     night = club.start("swiss", "ABCDEF", pacing="director")
-    night.do(running.release)
+    night.do(rounds.release)
     night.results("A>D", "B>E", "C>F")
     for player, wanted in ("AB", "CD"):
         given = night.event.pairings.of(night[player]).get(status="waiting").opponent_of(night[player])
         if given.name != wanted:
-            night.do(running.swap, first=given.pk, second=night[wanted].pk)
-    night.do(running.release)
+            night.do(rounds.swap, first=given.pk, second=night[wanted].pk)
+    night.do(rounds.release)
     night.results("A>B", "C>D", "E>F")
     assert night.listed("waiting") == ["A-C", "B-F", "D-E"]
 
@@ -141,7 +142,7 @@ def test_a_last_result_a_retried_task_and_a_click_together_make_one_round(club):
         lambda: listeners.match_ended(match.pk),
         lambda: listeners.run_event_deadline(event.pk, event.version),
         lambda: running.enter_result(pairing=pairing, by=club.director, winner=winner),
-        lambda: running.release(event=event, by=club.director),
+        lambda: rounds.release(event=event, by=club.director),
     )
     assert (night.event.first_stage.released_rounds, night.listed()) == (2, ["A-B", "C-D"])
     assert (club.bux(), BuxEntry.objects.count()) == ({"A": 5, "B": 5}, 2)
@@ -190,7 +191,7 @@ def test_taking_back_a_round_with_a_bye_leaves_no_trace(club):
         )
 
     def play_round():
-        night.do(running.release)
+        night.do(rounds.release)
         for pairing in night.ready():
             night.do(running.enter_result, pairing=pairing, winner=pairing.second_id)
 
@@ -198,7 +199,7 @@ def test_taking_back_a_round_with_a_bye_leaves_no_trace(club):
     before = state()
     play_round()
     assert state() != before
-    night.rule(adjudication.take_back_round)
+    night.rule(rounds.take_back_round)
     assert state() == before
 
 

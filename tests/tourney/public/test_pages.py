@@ -14,6 +14,7 @@ from tests.tourney.routes import confirmed
 from tourney.events import adjudication, running, setup
 from tourney.events.entries import services as entries
 from tourney.events.results import reports
+from tourney.events.stages import rounds
 from tourney.formats import FORMATS
 from tourney.models import Event
 
@@ -85,7 +86,7 @@ def test_every_page_shows_a_name_as_text_at_every_stage(club, desk, format):
     night.do(setup.announce, text=name)
 
     def finish():
-        night.do(running.release)
+        night.do(rounds.release)
         night.do(running.enter_result, pairing=night.ready()[0], winner=None, reason=name)
         if night.status == "running":
             night.rule(adjudication.end_event)
@@ -144,7 +145,7 @@ def test_the_desk_names_the_one_thing_to_do_next(club, desk):
     steps = {
         "Gather the players": lambda: night.do(entries.add_roster, roster="A\nB"),
         "2 players: 1 round, no byes": lambda: night.do(running.start),
-        "Round 1 is paired": lambda: night.do(running.release),
+        "Round 1 is paired": lambda: night.do(rounds.release),
         "1 table waits for START": lambda: night.do(running.call_start),
         "The round is running": lambda: night.do(running.call_stop),
         "Tap each winner as results come in": lambda: club.clock.advance(1800),
@@ -216,7 +217,7 @@ def test_twisted_sisters_game_is_on_no_page_before_it_is_announced(club, client)
     night = club.start("twisted-sister", "AB")
     page = f"/events/{night.id}/"
     assert 'id="game"' not in client.get(page).text
-    night.do(running.release, variant="no-hitter")
+    night.do(rounds.release, variant="no-hitter")
     assert "Round 1: No Hitter" in client.get(page).text
 
 

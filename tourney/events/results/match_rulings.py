@@ -65,7 +65,7 @@ def restart(*, pairing: Pairing, by: User, reason: str) -> None:
     """From the first game. In person this simply clears the result."""
     with directing_pairing(pairing, by) as pairing:
         _reopen(pairing, by, "restart", reason)
-        if pairing.match_id and pairing.event.is_arranged:  # Its players find a new time.
+        if pairing.match_id and not pairing.event.get_pacing().calls_matches:  # Its players find a new time.
             rulings.annul(match_id=pairing.match_id, text=Statement("table.restarted"))
             pairing.match = pairing.table = pairing.called_at = None
             pairing.save()
@@ -99,9 +99,7 @@ def _reopen(pairing: Pairing, by: User, kind: str, reason: str, **parameters: An
         raise Conflict(f"That pairing is {pairing.status}, so it cannot be played.")
     if event.ended_early:
         raise Conflict("The event was ended early. Take back its last round to reopen it.")
-    if why_not := not pairing.bracket and stage.get_format().why_not_replay(
-        pairing.node, stage.released_rounds
-    ):
+    if why_not := stage.get_format().why_not_replay(pairing.node, stage.released_rounds):
         raise Conflict(why_not)
     if pairing.status == Pairing.Status.FINISHED:
         parameters["before"] = wording.stored_result(pairing)

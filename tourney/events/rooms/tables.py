@@ -16,12 +16,11 @@ from games.services.play import game_of
 from games.services.tables import NewMatch, Occupant, call_matches
 
 from ... import signals
-from ...leagues import play_by
 from ...models import Entrant, Event, Pairing
+from ...models.pacing import pairings_opened
 from ..batches import MATCHES_A_BATCH, Batches
 from ..broadcasts import show_entries
 from ..results import penalties
-from .table_policy import EVENT_POLICY, LEAGUE_POLICY
 
 CALL_PAUSE_SECONDS = 5 * 60
 
@@ -92,12 +91,12 @@ def _deliver_announcements(batches: Batches) -> None:
 def seat_ready_pairings(batches: Batches) -> None:
     """Give a table to each ready pairing, longest waiting first, while there are boards.
 
-    In a league it gets a date instead, unless it is between computers or its match has been reopened.
+    If its pacing calls nobody, it gets one only if it is between computers or its match has been reopened.
     """
-    event = batches.event
+    event, pacing = batches.event, batches.event.get_pacing()
     unseated = event.pairings.filter(status=Pairing.Status.READY, table=None)
-    if event.is_arranged:
-        play_by.date_fixtures(batches)
+    if not pacing.calls_matches:
+        pairings_opened.send(type(pacing), batches=batches)
         unseated = unseated.filter(Q(first__bot__gt="", second__bot__gt="") | Q(match__isnull=False))
     queue = unseated.order_by(F("queued_at").asc(nulls_last=True), "stage_id", "round", "pk")
     if event.is_online:
@@ -112,7 +111,7 @@ def seat_ready_pairings(batches: Batches) -> None:
 
 
 def open_table(pairing: Pairing) -> None:
-    """For a league's fixture whose players are both ready."""
+    """For a pairing that nobody calls, once both its players are ready."""
     _seat(pairing.event, [(pairing, next(free_tables(pairing.event)))])
 
 
@@ -129,9 +128,11 @@ def _seat(event: Event, seating: Sequence[tuple[Pairing, int]]) -> None:
     if event.is_online and (uncalled := [pairing for pairing, _ in seating if pairing.match_id is None]):
         for pairing, match in zip(uncalled, call_matches([_terms(event, p) for p in uncalled]), strict=True):
             pairing.match = match
+    pacing = event.get_pacing()
+    starts_clocks = not event.is_online and pacing.calls_matches and not pacing.waits_for_director
     for pairing, table in seating:
         seated = {"table": table, "called_at": now(), "match": pairing.match_id}
-        if not event.is_online and pairing.is_timed and event.pacing == Event.Pacing.AUTO:
+        if starts_clocks and pairing.is_timed:
             seated["stops_at"] = now() + timedelta(minutes=event.timed_minutes)
         Pairing.objects.filter(pk=pairing.pk).update(**seated)
         pairing.table = table
@@ -140,18 +141,18 @@ def _seat(event: Event, seating: Sequence[tuple[Pairing, int]]) -> None:
 
 
 def _terms(event: Event, pairing: Pairing) -> NewMatch:
-    game = pairing.get_variant()
+    game, pacing = pairing.get_variant(), event.get_pacing()
     first, second = (
-        Occupant(e.name, e.user_id, e.bot, e.muted, e.accepted and not event.is_arranged)
+        Occupant(e.name, e.user_id, e.bot, e.muted, e.accepted and pacing.calls_matches)
         for e in pairing.entrants
     )
-    waits_for_start = game.timed and event.pacing == Event.Pacing.DIRECTOR
+    waits_for_start = game.timed and pacing.waits_for_director
     on_clock = event.timer == Event.Timer.CLOCK
     return NewMatch(
         **belonging_to(pairing),
         rules=Rules(game, pairing.points, pairing.own_stage.cube, head_start=pairing.starting_scores),
         players=(first, second),
-        policy=LEAGUE_POLICY if event.is_arranged else EVENT_POLICY,
+        policy=pacing.table_policy,
         turn_seconds=event.clock_delay_seconds if on_clock else TIMERS[event.timer],
         reserve_seconds=event.clock_seconds_per_point * pairing.points if on_clock else None,
         grace_seconds=event.reconnect_seconds,

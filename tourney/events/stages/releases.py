@@ -19,7 +19,7 @@ COUNTDOWN = timedelta(seconds=10)
 def open_round(event: Event) -> None:
     show_everyone(event)
     people = event.entrants.filter(status=Entrant.Status.ACTIVE, bot="")
-    is_called = event.is_online and not event.is_arranged
+    is_called = event.is_online and event.get_pacing().calls_matches
     event.round_opens_at = now() + COUNTDOWN if is_called and people.exists() else now()
     event.save(update_fields=["round_opens_at"])
 

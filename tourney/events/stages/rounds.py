@@ -82,7 +82,7 @@ def swap(*, event: Event, by: User, first: int, second: int, stage: int | None =
 
 
 def _take_back_in(stage: Stage) -> TakeBack | None:
-    own = stage.pairings.exclude(bracket=Side.TIE_BREAK)
+    own = stage.pairings.without_play_offs()
     pairings = load_pairings(stage.event, own.exclude(status=Status.WAITING))[stage.pk]
     latest = (
         own.filter(status=Status.FINISHED).order_by("decided_at", "pk").values_list("pk", flat=True).last()
@@ -121,9 +121,8 @@ def take_back_round(*, event: Event, by: User, reason: str, stage: int | None = 
 
 
 def _latest_round(stage: Stage) -> list[StoredPairing]:
-    return load_pairings(stage.event, stage.pairings.filter(bracket="", round=stage.released_rounds))[
-        stage.pk
-    ]
+    latest = stage.pairings.without_play_offs().filter(round=stage.released_rounds)
+    return load_pairings(stage.event, latest)[stage.pk]
 
 
 def can_pair_again(stage: Stage) -> bool:
@@ -133,7 +132,7 @@ def can_pair_again(stage: Stage) -> bool:
     ):
         return False
     both_here = Q(first__status=Entrant.Status.ACTIVE, second__status=Entrant.Status.ACTIVE)
-    results = stage.pairings.filter(bracket="", round=stage.released_rounds, status=Status.FINISHED)
+    results = stage.pairings.without_play_offs().filter(round=stage.released_rounds, status=Status.FINISHED)
     return not results.filter(both_here | ~Q(outcome=Pairing.Outcome.FORFEIT)).exists()
 
 

@@ -11,7 +11,7 @@ from ...models import Entrant, Event, Pairing, Ruling
 
 Status = Pairing.Status
 OPEN = "open"
-"""The phase of an event that is neither over nor a paused league. Any other phase is the event's status."""
+"""The phase of an event that is not over, and in no pause that is news. Any other is its status."""
 NO_PLACE = "no-place"
 """The status of somebody who was still on the waiting list at the start."""
 
@@ -98,9 +98,10 @@ class Reading:
 
 
 def phase_of(event: Event) -> str:
-    """A pause is news only in a league. Anybody else is in the room, or sees it at their table."""
+    """In one sitting a pause is no news: everybody is in the room, or sees it at their table."""
     is_over = event.status in (Event.Status.FINISHED, Event.Status.CANCELLED)
-    return event.status if is_over or (event.is_arranged and event.status == Event.Status.PAUSED) else OPEN
+    is_news = event.status == Event.Status.PAUSED and not event.get_pacing().is_one_sitting
+    return event.status if is_over or is_news else OPEN
 
 
 def _text(moment: datetime | None) -> str | None:

@@ -24,7 +24,7 @@ function applies(name) {
   const games = keys.map((key) => traits.variants[key]);
   if (traits.formatOptions.includes(name) && !format.options.includes(name)) return false;
   if (traits.onlineOnly.includes(name) && !online) return false;
-  if (traits.calledOnly.includes(name) && chosen("pacing") === "arranged") return false;
+  if (traits.pacingOptions.includes(name) && !traits.pacings[chosen("pacing")].includes(name)) return false;
   if (traits.inPersonOnly.includes(name)) return !online;
   if (traits.clockOnly.includes(name)) return online && chosen("timer") === "clock";
   if (name.startsWith("house_")) return games.some((game) => game.house.includes(name.slice("house_".length)));
@@ -32,7 +32,6 @@ function applies(name) {
     variant: !format.changes,
     match_points: !format.changes,
     format: !preset(),
-    days_per_round: chosen("pacing") === "arranged",
     qualifiers: Boolean(preset()?.suggests.qualifiers),
     timed_minutes: games.some((game) => game.timed),
     cube: !format.changes && games[0].cube,

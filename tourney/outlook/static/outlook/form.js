@@ -88,8 +88,7 @@ async function ask() {
   const key = `${query} ${givenStart()}`;
   if (key === latest) return;
   latest = key;
-  // A league ends when its dates say.
-  const answer = query.get("pacing") === "arranged" ? {} : await fetch(`${box.dataset.estimate}?${query}`).then((r) => r.json()).catch(() => null);
+  const answer = await fetch(`${box.dataset.estimate}?${query}`).then((r) => r.json()).catch(() => null);
   if (key !== latest) return;
   if (answer) show(answer, query, start);
   else latest = null;
