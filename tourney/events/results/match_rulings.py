@@ -12,7 +12,6 @@ from ...models import Entrant, Event, Pairing
 from .. import log, wording
 from ..editing import STARTED, directing_entrant, directing_pairing, require_status
 from ..entries import services as entries
-from ..rooms import tables
 from . import transcripts
 from .outcomes import checked_seat, drop_proposal, require_in_play, undecide
 
@@ -125,4 +124,3 @@ def mute(*, entrant: Entrant, by: User, reason: str, muted: bool = True) -> None
             log.rule(entrant, by, "mute", reason, name=entrant.name, muted=muted)
             entrant.muted = muted
             entrant.save()
-            tables.mute(entrant)

@@ -16,7 +16,7 @@ from games.services.play import game_of
 from games.services.tables import NewMatch, Occupant, call_matches
 
 from ... import signals
-from ...models import Entrant, Event, Pairing
+from ...models import Event, Pairing
 from ...models.pacing import pairings_opened
 from ..batches import MATCHES_A_BATCH, Batches
 from ..broadcasts import show_entries
@@ -143,7 +143,7 @@ def _seat(event: Event, seating: Sequence[tuple[Pairing, int]]) -> None:
 def _terms(event: Event, pairing: Pairing) -> NewMatch:
     game, pacing = pairing.get_variant(), event.get_pacing()
     first, second = (
-        Occupant(e.name, e.user_id, e.bot, e.muted, e.accepted and pacing.calls_matches)
+        Occupant(e.name, e.user_id, e.bot, may_interrupt=e.accepted and pacing.calls_matches)
         for e in pairing.entrants
     )
     waits_for_start = game.timed and pacing.waits_for_director
@@ -204,12 +204,6 @@ def pause_for_call(pairing: Pairing) -> bool:
 def end_call_pause(pairing: Pairing) -> None:
     if pairing.match_id is not None:
         rulings.resume(match_id=pairing.match_id, why=Match.Pause.CALL)
-
-
-def mute(entrant: Entrant) -> None:
-    latest = entrant.event.pairings.of(entrant).filter(match__isnull=False).order_by("pk").last()
-    if latest and latest.match_id:
-        rulings.mute(match_id=latest.match_id, seat=latest.seats.index(entrant.pk), muted=entrant.muted)
 
 
 def awaits_start(pairing: Pairing) -> bool:
