@@ -5,7 +5,7 @@ import pytest
 from barpoint.core.errors import Conflict, Refusal
 from games.models import Match
 from tests.tourney.leagues.conftest import DAY
-from tourney.events import adjudication, running, setup
+from tourney.events import adjudication, reopening, running, setup
 from tourney.events.audit import event_faults
 from tourney.events.entries import services as entries
 from tourney.events.results import match_rulings
@@ -144,3 +144,12 @@ def test_dates_that_are_put_back_are_in_the_future_even_for_an_overdue_match(lea
     assert sorted({pairing.play_by - start for pairing in night.ready()}) == [11 * DAY, 15 * DAY, 22 * DAY]
     assert night.told("A")[-1] == "moved"
     assert night.last_words("A").endswith("is to be played by Sat 12 Jan, 19:00 UTC.")
+
+
+def test_reopening_gives_back_the_time_that_a_cancellation_took(league, clock):
+    night = league()
+    night.rule(adjudication.cancel_event)
+    night.wait(10 * DAY)
+    night.rule(reopening.reopen_event)
+    assert days(night, clock.now) == {"1": 7, "2": 14, "3": 21}
+    assert night.pairing("A-D").play_by == clock.now + 7 * DAY
