@@ -287,10 +287,12 @@ class Director(RuleBasedStateMachine):
         event, pairings, standings = self.night.event, self.get("pairings/"), self.get("standings/")
         assert list(faults()) == [], [entry.text for entry in event.rulings.order_by("pk")]
         seated = [seat for p in pairings if p["status"] in ("ready", "playing") for seat in p["entrants"]]
-        assert event.is_arranged or len(seated) == len(set(seated)), "Somebody is called to two tables."
-        assert all(bool(p["play_by"]) == event.is_arranged for p in pairings if p["status"] == "ready") or (
-            event.status == "paused"
+        assert event.pacing == "arranged" or len(seated) == len(set(seated)), (
+            "Somebody is called to two tables."
         )
+        assert all(
+            bool(p["play_by"]) == (event.pacing == "arranged") for p in pairings if p["status"] == "ready"
+        ) or (event.status == "paused")
 
         export = self.pages.get(f"/events/{event.pk}/export.json").json()
         assert (export["pairings"], export["standings"]) == (pairings, standings)
@@ -317,7 +319,7 @@ class Director(RuleBasedStateMachine):
 
         for page in (self.pages.get(f"/events/{event.pk}/desk/"), self.pages.get(f"/events/{event.pk}/")):
             assert page.status_code == 200 and not re.search(r"\bNone\b", page.text)
-        if event.started_at and (event.has_stages or event.format != "round-robin"):
+        if event.started_at and (event.has_stages or event.first_stage.format != "round-robin"):
             rows = re.findall(r'<tr[^>]* data-entrant="(\d+)"', page.text.partition('id="standings"')[2])
             assert sorted(map(int, rows[: len(standings)])) == sorted(row["entrant"] for row in standings)
         champion = page.text.partition('id="champion"')[2].partition("</section>")[0]

@@ -22,8 +22,6 @@ from .entries import services as entries
 from .loading import outline_of
 from .results.outcomes import Scores, check_result, decide, decide_by_ruling, require_in_play
 from .rooms import tables
-from .stages.rounds import release as release
-from .stages.rounds import swap as swap
 
 
 def start(*, event: Event, by: User, roster: str = "", members: Sequence[int] = ()) -> None:
@@ -121,8 +119,8 @@ def move_to_table(*, pairing: Pairing, by: User, table: int) -> None:
         event = pairing.event
         if event.is_online:
             raise Conflict("Only a match at a real board can be moved.")
-        if event.is_arranged:
-            raise Conflict("A league has no table numbers: each pair finds its own place.")
+        if why_not := event.get_pacing().why_no_table_numbers:
+            raise Conflict(str(why_not))
         require_in_play(pairing)
         if table == pairing.table:
             return
