@@ -133,7 +133,7 @@ def _follow_result(batches: Batches, stage: Stage, result: StoredPairing) -> lis
     stored = [pairing for pairing in pairings if pairing.node in meetings]
     is_released = partial(rules.is_released, released=stage.released_rounds)
     due = reconcile(stored, meetings, is_released, {pairing.node[:2]: pairing.points for pairing in stored})
-    call_players([due], paused=False, one_at_a_time=not stage.event.is_arranged)
+    call_players([due], paused=False, one_at_a_time=stage.event.get_pacing().calls_matches)
     PairingWriter(batches, stage, stage.released_rounds).store(stored, due.pairings)
     return due.pairings
 

@@ -6,10 +6,10 @@ from barpoint.core.timekeeping import now
 from games.models import Match
 
 from ..models import Event, Pairing
+from ..models.pacing import PACINGS
 from .advancing import start_time
 from .broadcasts import show_change
 from .editing import editing
-from .rooms.table_policy import EVENT_POLICY, LEAGUE_POLICY
 from .running import start_on_schedule
 
 
@@ -30,6 +30,6 @@ def match_ended(match_id: int, **signal: Any) -> None:
 
 
 def match_changed(match: Match, **signal: Any) -> None:
-    if match.policy in (EVENT_POLICY, LEAGUE_POLICY):
+    if any(match.policy == pacing.table_policy for pacing in PACINGS.values()):
         for event_id in Pairing.objects.filter(match=match).values_list("event", flat=True):
             show_change(event_id)

@@ -32,6 +32,7 @@ class LeaguesConfig(AppConfig):
         )
         broadcasts.ENTRY_FRAGMENTS.append("fixtures")
         additions.register("desk-head", "leagues/additions/head.html", fragments.in_a_league)
+        additions.register("event-about", "leagues/additions/about.html", fragments.in_a_league)
         additions.register("entry-links", "leagues/additions/entry_link.html", fragments.in_a_league)
         additions.register("own-event-links", "leagues/additions/own_event_link.html")
         additions.register("pairing-links", "leagues/additions/pairing_link.html")

@@ -39,7 +39,7 @@ def _arranging(pairing: Pairing, entrant: Entrant) -> Iterator[tuple[Fixture, En
         raise Forbidden("Only its two players can do that for a pairing.")
     CHANGES.spend(entrant.pk)
     with editing(pairing.event_id, only_results=True) as event:
-        if not event.is_arranged:
+        if not is_league(event):
             raise Conflict("This event is no league: its players are called to their matches.")
         pairing = reloaded_pairing(event, pairing)
         require_in_play(pairing)
