@@ -24,6 +24,7 @@ from ..models import Entrant, Event, Pairing
 from ..roster import tidy
 from . import notices, reminders
 from .models import MAX_NOTE_LENGTH, Fixture, Step
+from .pacing import is_league
 
 MAX_TIMES = 5
 MAX_STEPS = 100
