@@ -2,8 +2,8 @@
 // A live update undoes every mark made here, so they are made again after each.
 
 import { play } from "../barpoint/sound.js";
-import { showPaths, showRounds } from "./brackets.js";
-import { plain } from "./names.js";
+import { showPaths, showRounds } from "../pages/brackets.js";
+import { plain } from "../pages/names.js";
 
 const MOST_SUGGESTIONS = 6;
 const finder = document.getElementById("finder");

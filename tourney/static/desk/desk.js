@@ -1,7 +1,7 @@
 // The desk: narrowing it to one player or table, ringing for a new call, and keeping the director's place.
 
 import { play } from "../barpoint/sound.js";
-import { plain } from "./names.js";
+import { plain } from "../pages/names.js";
 
 const filter = document.getElementById("filter");
 const callIds = () => [...document.querySelectorAll("#calls li")].map((call) => call.id);
