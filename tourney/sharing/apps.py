@@ -8,9 +8,9 @@ class SharingConfig(AppConfig):
         from barpoint.core import additions
         from barpoint.runtime import live
 
-        from . import embeds, unfurling
+        from . import unfurling, views
 
-        live.register("embedded-bracket", embeds.bracket, follows="event")
-        live.register("embedded-standings", embeds.standings, follows="event")
-        live.register("embedded-season", embeds.season_table)
+        live.register("embedded-bracket", views.bracket, follows="event")
+        live.register("embedded-standings", views.standings, follows="event")
+        live.register("embedded-season", views.season_table)
         additions.register("event-head", "sharing/unfurl.html", unfurling.open_graph)
