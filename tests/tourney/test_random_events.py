@@ -30,6 +30,7 @@ EVENTS = sorted({*product(FORMATS, SIZES), ("double-elimination", 70), ("swiss",
 
 @pytest.mark.parametrize(("key", "size"), EVENTS)
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_an_event_with_mishaps_ends_with_the_right_places_and_ledger(club, key, size):
     chance = random.Random(f"{key} {size}")
     options = {"rounds": chance.randint(1, 4)} if key == "true-swiss" else {}
