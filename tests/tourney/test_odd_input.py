@@ -5,7 +5,7 @@ import json
 import pytest
 from django.urls import reverse
 
-from tests.tourney.routes import ACTION_PAGES, api_writes, send, subjects, undone
+from tests.tourney.routes import ACTION_PAGES, api_writes, is_done_or_refused, send, subjects, undone
 from tourney.desk.event_form import EventForm
 from tourney.events.action_forms import InputForm
 from tourney.events.all_actions import ACTIONS
@@ -14,6 +14,7 @@ from tourney.events.stages import stage_setup
 # A NUL, a letter that triples in length when normalised, and a number past 64 bits.
 ODD_TEXT = ["a\0b", "\ufb2c" * 55, "9" * 30]
 ODD_JSON = [*ODD_TEXT, "nan", None, ["\ud800", []], {"self": "x", "\0": "x"}]
+PLAYERS_ACTIONS = ("ask-to-return", "call-director", "report")
 
 
 @pytest.fixture
@@ -39,19 +40,23 @@ def sound_values(about):
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_no_api_field_crashes_on_an_odd_value(club, about, api):
-    client, sound = api(club.director), sound_values(about)
+    director, player, sound = api(club.director), api(club.user("A")), sound_values(about)
     club.director.entries.create(event=about["event"], name="director")
-    same_everywhere = {"preview", "confirmation"}
+    same_everywhere, faults = {"preview", "confirmation"}, []
     for route, fields in api_writes().items():
         if route in ("patch events/{id}/", "patch stages/{id}/"):
             continue  # It takes the same fields as creating one.
+        client = player if route.split("/")[-2] in PLAYERS_ACTIONS else director
         for field in set(fields) - (same_everywhere if route != "post events/{id}/pause/" else set()):
             for value in ODD_TEXT if "file" in fields else ODD_JSON:
                 body = {name: sound[name] for name in fields if name in sound} | {field: value}
                 with undone():
                     response = send(client, route, about, body if "file" in fields else json.dumps(body))
-                assert response.status_code < 300 or response.json()["detail"], (route, body)
+                if not is_done_or_refused(response):
+                    faults.append(f"{response.status_code} from {route} for {body!a}")
+    assert not faults, "\n".join(faults)
 
 
 @pytest.mark.parametrize("body", ["[]", "null", "7", '"text"', "{", "[" * 5000])
@@ -61,6 +66,7 @@ def test_a_body_that_is_no_object_is_refused(club, about, api, body):
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_no_form_field_crashes_on_an_odd_value(club, about, client):
     client.force_login(club.director)
     forms = {reverse("tourney:create"): EventForm(owner=club.director, like=None, is_new=True)}

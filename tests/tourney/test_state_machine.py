@@ -1,5 +1,6 @@
-"""Every director's action, in every format and preset. After each, everything must tell one story.
+"""Every director's action, in every format and preset.
 
+After each, everything must tell one story, and whoever it affected must have one notice.
 Set STATE_MACHINE_RUNS for a longer search.
 """
 
@@ -11,6 +12,7 @@ import re
 import secrets
 from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from django.core.cache import cache
@@ -21,8 +23,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from barpoint.site.audit import faults
+from tests.tourney.notices.situations import only_those_affected_are_told
 from tests.tourney.public.test_files import transcript
-from tests.tourney.routes import undone
+from tests.tourney.routes import api_writes, undone
 from tourney.clubs import discipline
 from tourney.clubs.members import add_member
 from tourney.clubs.services import found_club
@@ -145,6 +148,8 @@ class Director(RuleBasedStateMachine):
         if subject is None:
             return False
         method, path = OWN_ROUTES.get((kind, key), f"post {key}/").split(" ")
+        fields = api_writes()[f"{method} {kind}s/{{id}}/{path}"]
+        body = {name: value for name, value in body.items() if name in fields}
 
         def send(**extra):
             for value in body.values():
@@ -160,7 +165,8 @@ class Director(RuleBasedStateMachine):
         if shown.status_code != 200:
             assert shown.status_code in (400, 409) or key == "remove-director", shown.json()
             return False
-        assert send(confirmation=shown.json()["confirmation"]).status_code < 300
+        with only_those_affected_are_told(self.night, (kind, key)):
+            assert send(confirmation=shown.json()["confirmation"]).status_code < 300
         self.compare(shown.json(), before, ACTIONS[kind][key])
         self.done[kind, key] += 1
         return True
@@ -287,12 +293,11 @@ class Director(RuleBasedStateMachine):
         event, pairings, standings = self.night.event, self.get("pairings/"), self.get("standings/")
         assert list(faults()) == [], [entry.text for entry in event.rulings.order_by("pk")]
         seated = [seat for p in pairings if p["status"] in ("ready", "playing") for seat in p["entrants"]]
-        assert event.pacing == "arranged" or len(seated) == len(set(seated)), (
-            "Somebody is called to two tables."
+        is_arranged = event.pacing == "arranged"
+        assert is_arranged or len(seated) == len(set(seated)), "Somebody is called to two tables."
+        assert all(bool(p["play_by"]) == is_arranged for p in pairings if p["status"] == "ready") or (
+            event.status == "paused"
         )
-        assert all(
-            bool(p["play_by"]) == (event.pacing == "arranged") for p in pairings if p["status"] == "ready"
-        ) or (event.status == "paused")
 
         export = self.pages.get(f"/events/{event.pk}/export.json").json()
         assert (export["pairings"], export["standings"]) == (pairings, standings)
@@ -328,7 +333,8 @@ class Director(RuleBasedStateMachine):
 
 
 @pytest.mark.slow
-def test_after_every_action_the_preview_was_true_and_everything_agrees(club, api):
+@pytest.mark.postgres
+def test_after_every_action_the_preview_was_true_everything_agrees_and_people_are_told(club, api, subtests):
     done, client = Counter(), api(club.director)
     quick = settings(
         max_examples=1,
@@ -338,9 +344,7 @@ def test_after_every_action_the_preview_was_true_and_everything_agrees(club, api
     )
     for run in range(RUNS):
         for set_up in SET_UPS:
-            run_state_machine_as_test(
-                lambda set_up=set_up, run=run: Director(club, client, set_up, run, done),
-                settings=quick,
-                _min_steps=STEPS,
-            )
+            with subtests.test(set_up, run=run):
+                director = partial(Director, club, client, set_up, run, done)
+                run_state_machine_as_test(director, settings=quick, _min_steps=STEPS)
     assert not (never := [action for action in EVERY_ACTION if not done[action]]), str(never)

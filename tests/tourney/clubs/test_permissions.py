@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import include, path, reverse
 from drf_spectacular.generators import SchemaGenerator
 
-from tests.tourney.routes import ACTION_PAGES, undone
+from tests.tourney.routes import ACTION_PAGES, is_done_or_refused, undone
 from tourney.clubs import discipline, services, urls
 from tourney.clubs.actions import ACTIONS
 from tourney.events import running, setup
@@ -121,12 +121,17 @@ def pages(cast, member):
 def test_each_api_route_is_open_to_exactly_those_who_may_use_it(people, member, api):
     clients = {role: api(user) for role, user in people.items()}
     assert API.keys() < api_routes().keys()
+    faults = []
     for route in api_routes():
         answers = {role: send(client, route, member) for role, client in clients.items()}
-        lift_exclusion = {role for role, answer in answers.items() if answer.status_code not in (401, 403)}
-        assert lift_exclusion == API.get(route, STAFF), route
+        refused = {role: each.status_code for role, each in answers.items() if not is_done_or_refused(each)}
+        excluded = EVERYBODY - API.get(route, STAFF)
+        logs_in = {"nobody"} if API.get(route) != INSIDERS else set()
+        if refused != {role: 401 if role in logs_in else 403 for role in excluded}:
+            faults.append(f"{route} is refused to {refused}")
         told = {role for role, answer in answers.items() if any(word in answer.text for word in PRIVATE)}
         assert told <= (STAFF | {"member"} if "discipline" in route else STAFF), route
+    assert not faults, "\n".join(faults)
 
 
 @pytest.mark.slow
@@ -135,13 +140,15 @@ def test_each_page_is_open_to_exactly_those_who_may_use_it(cast, member, browser
     assert PAGES.keys() < found.keys()
     for name, address in found.items():
         allowed = PAGES.get(name, STAFF)
-        assert {
-            role for role, client in browsers.items() if client.get(address).status_code == 200
-        } == allowed, name
+        for role in allowed:
+            assert browsers[role].get(address).status_code == 200, (name, role)
         for role in EVERYBODY - allowed:
-            answer = browsers[role].post(address)
             logs_in = role == "nobody" and name != "members"
-            assert answer.url.startswith("/login/") if logs_in else answer.status_code == 403, name
+            for answer in (browsers[role].get(address), browsers[role].post(address)):
+                assert answer.url.startswith("/login/") if logs_in else answer.status_code == 403, (
+                    name,
+                    role,
+                )
 
 
 def test_another_clubs_staff_can_do_nothing_at_the_desk(night, browsers):
@@ -170,14 +177,18 @@ def test_details_and_private_links_reach_the_staff_alone(cast, member, night, br
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_no_field_crashes_on_an_odd_value(cast, member, api):
     cast.approve()
     client = api(cast.admin)
     sound = {"name": "Zed", "time_zone": "UTC", "reason": "Because.", "username": "A", "role": "owner"}
     sound |= {"amount": 1, "points": 1, "sanction": 1, "into": 1}
+    faults = []
     for route, fields in api_routes().items():
         for field in fields:
             for odd in ["a\0b", "\ufb2c" * 55, "9" * 30, 10**30, "", None, ["\ud800"]]:
                 body = {name: sound[name] for name in fields if name in sound} | {field: odd}
                 answer = send(client, route, member, body)
-                assert answer.status_code < 300 or answer.json()["detail"], (route, body)
+                if not is_done_or_refused(answer):
+                    faults.append(f"{answer.status_code} from {route} for {body!a}")
+    assert not faults, "\n".join(faults)

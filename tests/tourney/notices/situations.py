@@ -1,12 +1,8 @@
 """After any action, whoever's situation changed has exactly one notice, and nobody else has any."""
 
 from collections import Counter
+from contextlib import contextmanager
 
-import pytest
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis.stateful import invariant, run_state_machine_as_test
-
-from tests.tourney.test_state_machine import EVERY_ACTION, SET_UPS, STEPS, Director
 from tourney.notices import kinds
 from tourney.notices.models import Look, Notice
 from tourney.notices.news import looking
@@ -25,7 +21,7 @@ def situations(event):
             "status": status,
             "event": is_expected
             and (
-                event.status if is_over or (event.is_arranged and event.status == "paused") else "",
+                event.status if is_over or (event.pacing == "arranged" and event.status == "paused") else "",
                 event.starts_at,
                 entrant.final_place,
             ),
@@ -53,45 +49,23 @@ def has_changed(owner, before, after):
     return is_different or bool(after["byes"] - before["byes"])
 
 
-class Watched(Director):
-    def look(self):
-        """Only that: other deadlines would play on."""
-        while look := Look.objects.first():
-            looking.run_deadline(look.pk, look.version)
-
-    def choose(self, kind, key):
-        chosen = super().choose(kind, key)
-        self.look()
-        Notice.objects.all().delete()
-        self.before, self.action = situations(self.night.event), (kind, key)
-        return chosen
-
-    def compare(self, *preview):
-        self.look()
-        after = situations(self.night.event)
-        changed = [o for o in {*self.before, *after} if has_changed(o, self.before.get(o), after.get(o))]
-        notices = list(Notice.objects.exclude(kind="event.invitation"))
-        said = [(notice.owner_ids, *kinds.as_text(notice)) for notice in notices]
-        told = Counter(notice.owner_ids for notice in notices)
-        wrong = {o: (self.before.get(o), after.get(o)) for o in set(told) ^ set(changed)}
-        assert told == Counter(changed), str((self.action, wrong, said))
-
-    @invariant()
-    def everything_tells_one_story(self):
-        """The state machine's own test sees to that."""
+def look():
+    """Only that: other deadlines would play on."""
+    while due := Look.objects.first():
+        looking.run_deadline(due.pk, due.version)
 
 
-@pytest.mark.slow
-def test_whoever_an_action_affects_has_one_notice_and_nobody_else_has_any(club, api):
-    done, client = Counter(), api(club.director)
-    quick = settings(
-        max_examples=1,
-        stateful_step_count=STEPS,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    for set_up in SET_UPS:
-        run_state_machine_as_test(
-            lambda set_up=set_up: Watched(club, client, set_up, 0, done), settings=quick, _min_steps=STEPS
-        )
-    assert not (never := [action for action in EVERY_ACTION if not done[action]]), str(never)
+@contextmanager
+def only_those_affected_are_told(night, action):
+    look()
+    Notice.objects.all().delete()
+    before = situations(night.event)
+    yield
+    look()
+    after = situations(night.event)
+    changed = [o for o in {*before, *after} if has_changed(o, before.get(o), after.get(o))]
+    notices = list(Notice.objects.exclude(kind="event.invitation"))
+    said = [(notice.owner_ids, *kinds.as_text(notice)) for notice in notices]
+    told = Counter(notice.owner_ids for notice in notices)
+    wrong = {o: (before.get(o), after.get(o)) for o in set(told) ^ set(changed)}
+    assert told == Counter(changed), str((action, wrong, said))
