@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_layout import LAYOUT_FAULTS
+from tests.browser.layout import LAYOUT_FAULTS
 from tests.support.fields import full_names, longest_names, longest_title, played_event
 
 #: Letter is the shorter and A4 the narrower. Less their margins, in CSS pixels.

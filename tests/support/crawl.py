@@ -16,7 +16,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 
 from tests.support import PASSWORD
-from tests.support.seeded_site import USERNAMES
+from tests.support.seeded_site import NAMES, USERNAMES
 from tools.sites.processes import wait_until
 
 READ_PAGE = Path(__file__).with_name("read_page.js").read_text()
@@ -30,7 +30,7 @@ LEAKED_VALUE = re.compile(r"\b(None(?! of | available)|undefined|NaN)\b|\[object
 SAMPLES = {
     "username": USERNAMES["spare"],
     "new username": "newcomer",
-    "names": "Lee,Ann\nPark,Bo",
+    "names": f"name,email\n{NAMES[1]} Jr,{'long' * 12}@example.org\nBo Park,",
     "reason": "Entered by mistake",
     "password": PASSWORD,
     "email": "someone@example.org",
@@ -102,8 +102,13 @@ class Tab:
         for event in ("framereceived", "close"):
             socket.on(event, lambda _: self._waiting.discard(socket))
 
-    def open(self, address):
+    def open(self, address, html=None):
+        """`html` is shown as the page at that address: a form's answer cannot be asked for again."""
         self.errors, self.requested, self._waiting = [], [], set()
+        if html:
+            self.page.route(
+                address, lambda route: route.fulfill(body=html, content_type="text/html"), times=1
+            )
         self.page.goto(address)
         settled = "new Promise((done) => setTimeout(done, 0, true))"
         wait_until(lambda: self.page.evaluate(settled) and not self._waiting, f"{address} to load")
@@ -119,11 +124,9 @@ class Crawl:
         self.server, self.context, self.depth = server, context, depth
         self.reader, self.tab = context.new_page(), Tab(context.new_page())
         self.faults, self.routes, self.counts = [], set(), Counter()
-        #: Every page that was fetched, as (role, address).
-        self.pages = []
         self._opened, self._first_role, self._branching = set(), {}, set()
 
-    def as_role(self, role, starts, *, submit=True):
+    def as_role(self, role, starts):
         self.role, self._seen, self._visits, self._submitted = role, set(), Counter(), set()
         self.context.clear_cookies()
         self.context.request.get(f"{self.server.url}/login/")
@@ -132,7 +135,7 @@ class Crawl:
             assert route_of(self._send("post", f"{self.server.url}/login/", login, []).url) == "home"
         cookies, snapshot = self.context.cookies(), Snapshot(self.server)
         forms = self._follow([(0, self.server.url + start, "the start") for start in starts])
-        for form in forms if submit else ():
+        for form in forms:
             if self._submit(form, FORMS_IN_A_ROW):
                 snapshot.restore()
                 self.context.add_cookies(cookies)
@@ -150,7 +153,7 @@ class Crawl:
                 self.counts["links"] += 1
                 self.routes.add(route_of(address))
                 response = self.context.request.get(address)
-                for page in self._read(response, f"{address}, linked from {source}", may_open=True):
+                for page in self._read(response, f"{address}, linked from {source}", is_link=True):
                     found = list(self._links_of(page, response.url))
                     if page["forms"] or any(shape_of(link[1]) not in self._first_role for link in found):
                         self._branching.add(shape_of(address))
@@ -192,7 +195,7 @@ class Crawl:
         self.counts["forms"] += 1
         self.routes.add(route_of(action))
         response = self._send(form["method"], action, fields, form["files"])
-        for page in self._read(response, f"the form for {action} on {form['source']}", may_open=False):
+        for page in self._read(response, f"the form for {action} on {form['source']}", is_link=False):
             self._follow(
                 [link for link in self._links_of(page, action) if not self._visits[shape_of(link[1])]]
             )
@@ -214,10 +217,10 @@ class Crawl:
         headers = {"Content-Type": MULTIPART_CONTENT, "Referer": f"{self.server.url}/"}
         return self.context.request.post(action, data=encode_multipart(BOUNDARY, data), headers=headers)
 
-    def _read(self, response, where, *, may_open):
+    def _read(self, response, where, *, is_link):
         """The page as it was sent and, if it was opened, as its scripts left it."""
         # A form may be refused for what was typed. Nothing on offer may be missing or forbidden.
-        if response.status >= 400 and (may_open or response.status not in (400, 409)):
+        if response.status >= 400 and (is_link or response.status not in (400, 409)):
             self._fault(f"{response.status} at {response.url}", where)
             return []
         self.routes.add(route_of(response.url))
@@ -225,14 +228,24 @@ class Crawl:
             return []
         html = response.text()
         pages = [self._parse(self.reader, html, response.url, where)]
-        if may_open:
-            self.pages.append((self.role, response.url))
-            scripts = frozenset(map(shape_of, pages[0]["scripts"]))
-            marks = {"admin" if is_admins(response.url) else route_of(response.url), scripts}
-            if not marks <= self._opened:
-                self._opened |= marks
-                pages.append(self._open(response.url, where))
+        scripts = frozenset(map(shape_of, pages[0]["scripts"]))
+        marks = {"admin" if is_admins(response.url) else route_of(response.url), scripts}
+        if is_link and not marks <= self._opened:
+            self._opened |= marks
+            pages.append(self._open(response.url, where))
+        elif self._is_new(response.url, html):
+            self._open(response.url, where, None if is_link else html)
+        else:
+            return pages
+        self._look_at(response.url, html)
         return pages
+
+    def _is_new(self, address, html):
+        """Whether a subclass wants the page opened."""
+        return False
+
+    def _look_at(self, address, html):
+        """The page is open in the tab."""
 
     def _parse(self, tab, html, address, where):
         page = tab.evaluate(READ_PAGE, {"html": html, "address": address, "samples": SAMPLES})
@@ -242,9 +255,9 @@ class Crawl:
         self.routes |= set(map(route_of, page["dataPaths"]))  # A script fetches these when it is asked to.
         return page
 
-    def _open(self, address, where):
+    def _open(self, address, where, html=None):
         self.counts["opened"] += 1
-        self.tab.open(address)
+        self.tab.open(address, html)
         page = self._parse(self.tab.page, None, address, where)
         self.routes |= set(map(route_of, self.tab.requested))
         for error in self.tab.errors:

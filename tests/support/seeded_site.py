@@ -11,6 +11,7 @@ from tests.support import PASSWORD
 from tests.support.fields import longest_title
 from tests.support.rest import play_over_rest
 from tests.support.server import Server
+from tests.support.sockets import Seat
 from tools.sites.api import Api
 from tools.sites.processes import wait_until
 
@@ -31,7 +32,12 @@ NAMES = (
     "Bo",
 )
 #: No timer runs out while the site is being looked at.
-PATIENT = {"timer": "clock", "clock_seconds_per_point": 600, "no_show_minutes": 120, "reconnect_seconds": 600}
+PATIENT = {
+    "timer": "clock",
+    "clock_seconds_per_point": 600,
+    "no_show_minutes": 120,
+    "reconnect_seconds": 3600,
+}
 
 SCENES = []
 
@@ -63,8 +69,8 @@ class Site:
     def enter_result(self, pairing):
         self.accounts["director"].post(f"pairings/{pairing['id']}/result/", winner=pairing["entrants"][0])
 
-    def play(self, match_id, actions=10_000):
-        players = [self.accounts["player"], self.accounts["rival"]]
+    def play(self, match_id, actions=10_000, accounts=("player", "rival")):
+        players = [self.accounts[account] for account in accounts]
         return play_over_rest(f"matches/{match_id}/", players, random.Random(0), actions)
 
 
@@ -156,8 +162,18 @@ def an_online_match_in_play(site):
 
 
 @scene
-def a_table_that_waits_for_a_guest(site):
+def a_player_who_will_forfeit_unless_they_go_back(site):
+    accounts = ["admin", "director"]
+    _, match = online_final(site, "Staff final", match_points="7", accounts=accounts)
+    site.play(match, actions=2, accounts=accounts)
+    with Seat(site.accounts["admin"], match):
+        pass
+
+
+@scene
+def tables_that_wait_for_a_guest_and_for_a_friend(site):
     site.accounts["spare"].post("matches/", opponent="open")
+    site.accounts["director"].post("matches/", opponent="link")
 
 
 @scene
@@ -265,3 +281,11 @@ def a_webhook_and_the_links_in_a_mail(site):
         site.server.url,
     )
     site.starts["visitor"] += ["/notices/confirm/Mailed1/", "/notices/unsubscribe/Mailed1/"]
+
+
+@scene
+def a_backup_and_an_event_for_members_only(site):
+    ((club,),) = site.server.sql("SELECT min(id) FROM clubs_club")
+    settings = {"format": "swiss", "club": club, "entry": "members", "accounts": ["player"]}
+    site.starts["visitor"].append("/" + site.event("Members' night", start=False, **settings))
+    wait_until(lambda: list(site.server.folder.glob("data/backups/*.sqlite3")), "the first backup")

@@ -122,7 +122,14 @@ class StaleForms:
         self.judged = {"edit": set(), "repeat": set(), "replacement": set()}
         timed = site.server.sql("SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE '%due_at%'")
         self._timed = [table for (table,) in timed if not table.startswith(("outlook_", "bots_"))]
+        watched = [table for table in self.snapshot.tables if not UNWATCHED_TABLES.match(table)]
+        self._watched = {table: self._query_for(table) for table in watched}
         self._visits, self._tried = Counter(), set()
+
+    def _query_for(self, table):
+        columns = [name for (name,) in self.site.server.sql("SELECT name FROM pragma_table_info(?)", table)]
+        listed = ", ".join(f'"{column}"' for column in columns if column not in UNWATCHED_COLUMNS)
+        return f'SELECT {listed} FROM "{table}" ORDER BY rowid'
 
     def as_role(self, role, starts, *, follow=True, only_edits=False):
         self.role, self.browser = role, Browser(self.site.server, USERNAMES[role])
@@ -149,15 +156,7 @@ class StaleForms:
 
     def _rows(self):
         with closing(sqlite3.connect(self.snapshot.live, timeout=30)) as database:
-            database.row_factory = sqlite3.Row
-            return {
-                table: [
-                    [row[column] for column in row.keys() if column not in UNWATCHED_COLUMNS]  # noqa: SIM118
-                    for row in database.execute(f'SELECT * FROM "{table}"')
-                ]
-                for table in self.snapshot.tables
-                if not UNWATCHED_TABLES.match(table)
-            }
+            return {table: database.execute(query).fetchall() for table, query in self._watched.items()}
 
     def _is_idle(self):
         """What the server is about to do by itself must not be put down to a form."""
