@@ -44,6 +44,7 @@ def run_an_event(url: str) -> None:
     director.post(f"{event}start/")
     wait_until(lambda: director.get(event)["status"] == "finished", "the event")
     pages = ["", event, "matches/1/", "matches/1/replay/", "rules/", "ladder/", "api/v1/", "admin/login/"]
+    pages += ["help/directing/during/"]
     html = "".join(direct.open(f"{url}/{page}").read().decode() for page in pages)
     files = set(re.findall(r'"(/static/[^"]+)"', html))
     assert 'id="champion"' in html and "/static/games/table/table.js" in files
