@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.db.models import Sum
 
+from barpoint.core.configuration.current import current_site
 from barpoint.core.models import User
 from barpoint.site import audit, database_upkeep
 from tools.benchmarks import costs, past
@@ -58,6 +59,7 @@ def test_a_copied_past_is_a_sound_one(first_night):
     past.repeat(3)
     assert Event.objects.count() == 3
     assert list(audit.faults()) == []
+    current_site()  # The settings are read once.
     cost = costs.cost_of(lambda: costs.Browser().get("/ladder/"))
     assert cost.queries == 2 and cost.kilobytes > 0
 
