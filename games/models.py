@@ -29,6 +29,7 @@ class Seat:
     gone_since: float | None = None
     """Set when their last socket closes. A player who uses only REST is never gone."""
     muted: bool = False
+    """Stored seats have it, and nothing reads it: `extensions.chat_checks` say who may chat."""
     reading_until: float | None = None
     """A newcomer to the variant may read its rules at the table until then, with the no-show time stopped."""
     called_away: bool = False
@@ -296,10 +297,6 @@ class Remark(models.Model):
     @property
     def text(self) -> str:
         return str(Statement.from_json(self.statement)) if self.statement else self.typed
-
-    @text.setter
-    def text(self, typed: str) -> None:
-        self.typed = typed
 
 
 class MissedEnding(models.Model):

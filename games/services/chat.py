@@ -64,8 +64,6 @@ def say(
     if client_id and (earlier := alike.first()):
         return earlier
     seat = match.seat_of(user)
-    if seat is not None and match.players[seat].muted:
-        raise Forbidden("The director has muted you.")
     for check in extensions.chat_checks:
         check(match, user)
     MESSAGES.spend(user.pk)

@@ -69,11 +69,6 @@ def add_time(*, match_id: int, seat: int, seconds: float, text: Statement) -> No
         table.log_statement("ruling", seat, text)
 
 
-def mute(*, match_id: int, seat: int, muted: bool = True) -> None:
-    with locked_table(match_id) as table:
-        table.seats[seat].muted = muted
-
-
 def decide(*, match_id: int, winner: int | None, text: Statement) -> None:
     """Award the match to a seat, or forfeit both with None, and announce it. A finished one is overruled."""
     with locked_table(match_id) as table:

@@ -38,7 +38,6 @@ class Occupant(NamedTuple):
     name: str
     user_id: int | None = None
     bot: str = ""
-    muted: bool = False
     may_interrupt: bool = True
     """Being called pauses this player's casual tables. Only for somebody who has agreed to be called."""
 
@@ -95,7 +94,7 @@ def build_match(
         title=title[:200],
         white_id=players[0].user_id,
         black_id=players[1].user_id,
-        seats=[vars(Seat(player.name, player.bot, muted=player.muted)) for player in players],
+        seats=[vars(Seat(player.name, player.bot)) for player in players],
         state=codec.state_to_json(engine.Match.new(rules)),
         created_at=now(),
         waiting_since=now(),

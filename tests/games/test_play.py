@@ -154,11 +154,8 @@ class TestChat:
             chat.say(match_id=table.id, user=white, text="Ha", client_id=client_id)
         assert self.heard(table, white) == ["Ha"] * 4
 
-    def test_muting_and_flooding(self, casual, white, black):
+    def test_flooding(self, casual, black):
         table = casual()
-        rulings.mute(match_id=table.id, seat=0)
-        with pytest.raises(Forbidden, match="muted"):
-            chat.say(match_id=table.id, user=white, text="Hello")
         version = table.match.version
         with pytest.raises(TooMany):
             for _ in range(11):

@@ -2,12 +2,12 @@
 
 import pytest
 
-from barpoint.core.errors import Conflict, Forbidden
+from barpoint.core.errors import Conflict
 from barpoint.core.statements import Statement, verbatim
 from barpoint.runtime import uptime
 from games import signals
 from games.models import Match
-from games.services import chat, records, rulings, tables
+from games.services import records, rulings, tables
 from tests.games.conftest import connect
 
 pytestmark = pytest.mark.usefixtures("dice")
@@ -166,11 +166,6 @@ class TestManyTables:
         with django_capture_on_commit_callbacks(execute=True):
             tables.call_matches([self.wanted([white, black], may_interrupt=may_interrupt)])
         assert own.match.status == status
-
-    def test_a_player_can_be_called_muted(self, white, black):
-        [match] = tables.call_matches([self.wanted([white, black], muted=True)])
-        with pytest.raises(Forbidden, match="muted"):
-            chat.say(match_id=match.pk, user=white, text="Hello")
 
 
 def test_a_ruling_and_a_note_are_stored_as_kinds_and_read_as_text(called, api):

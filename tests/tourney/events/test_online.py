@@ -197,6 +197,18 @@ def test_a_muted_player_stays_muted_at_their_next_table(club, night):
             chat.say(match_id=match.pk, user=club.user("A"), text="Hello")
 
 
+@pytest.mark.parametrize(
+    ("ruling", "why"), [(match_rulings.mute, "muted"), (adjudication.disqualify, "disqualified")]
+)
+def test_whoever_is_silenced_cannot_chat_at_any_table_of_the_event(club, night, ruling, why):
+    own, other = night.match("A-D"), night.match("B-C")
+    night.rule(ruling, entrant=night["A"])
+    for match in (own, other):
+        with pytest.raises(Forbidden, match=why):
+            chat.say(match_id=match.pk, user=club.user("A"), text="Hello")
+    assert chat.say(match_id=own.pk, user=club.user("B"), text="Hello").text == "Hello"
+
+
 def test_an_announcement_reaches_the_tables(night):
     night.do(setup.announce, text="Ten minutes' break after this round.")
     assert night.match("B-C").remarks.get().text == "From the director: Ten minutes' break after this round."
