@@ -25,7 +25,6 @@ from .results import transcripts
 from .results.outcomes import Scores, check_result, close_calls, decide, drop_proposal, take_out
 from .rooms import tables
 from .stages import stage_running
-from .stages.rounds import take_back_round as take_back_round
 from .stages.rounds import void_unplayed_round
 
 Status = Pairing.Status
