@@ -316,7 +316,7 @@ def test_each_round_that_a_late_entrant_missed_costs_a_life(club):
         ("single-elimination", PROGRESSIVE | {"format": "swiss"}, "must be a single elimination"),
         ("single-elimination", PROGRESSIVE | {"losers": "some"}, "first-match"),
         ("single-elimination", PROGRESSIVE | {"name": "main"}, "already has a stage called"),
-        ("swiss", playoff("8-1"), "such as 1-8"),
+        ("swiss", playoff("8-1"), "such as 5-8"),
         ("swiss", playoff("1-2", source=10**6), "earlier stage"),
         ("swiss", playoff("1-8"), "need 8 players, and there are only 4"),
         ("swiss", playoff("1-3", format="round-robin", groups=2), "cannot make 2 groups"),
