@@ -42,12 +42,9 @@ def printed_pages(page, paper):
     return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("players", "settings"),
-    [
-        (32, {"format": "double-elimination"}),
-        pytest.param(128, {"preset": "consolation"}, marks=pytest.mark.slow),
-    ],
+    ("players", "settings"), [(32, {"format": "double-elimination"}), (128, {"preset": "consolation"})]
 )
 def test_no_name_is_cut_and_nothing_overlaps(visitor, players, settings):
     page = visitor(f"director-of-{players}")
@@ -74,6 +71,7 @@ def test_no_name_is_cut_and_nothing_overlaps(visitor, players, settings):
     assert "Christopher Johnston" in page.evaluate(CUT_NAMES)
 
 
+@pytest.mark.slow
 def test_the_longest_names_print_on_as_few_pages_as_short_ones_and_turn_well_on_the_wall(visitor):
     page = visitor("director-of-long-names")
     name = longest_title("Winter")
