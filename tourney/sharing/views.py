@@ -43,7 +43,7 @@ def season_table(season_id: int) -> str:
 
 @require_safe
 @xframe_options_exempt
-@csp_replace({"frame-ancestors": ["*"]})
+@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]  # Its types allow no path arguments.
 def embedded(request: HttpRequest, pk: int, model: type[Event | Season], fragment: str) -> HttpResponse:
     theme = request.GET.get("theme")
     context = {
