@@ -79,7 +79,6 @@ def club_night(page: Page) -> None:
     page.get_by_label(NAMES[max(map(players.index, first["entrants"]))]).first.check()
     page.get_by_label("Reason").fill("Entered by mistake")
     page.get_by_role("button", name="See what it will do").click()
-    page.get_by_role("heading", name="What this will do").wait_for()
     save("correction", page.locator("form.alerted"))
 
     while pairings := ready():
