@@ -17,9 +17,11 @@ PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 
 ROOT = Path(__file__).resolve().parents[1]
 WINDOWS = os.name == "nt"
+# In the files' own order, so that the browser's tests come together and share it.
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
 COMMANDS = {
     "run": [str(ROOT / "manage.py")],
-    "test": ["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "-m", "not slow"],
+    "test": ["-m", "pytest", *IN_PARALLEL, "-m", "not slow"],
     "setup": None,
 }
 
@@ -89,6 +91,7 @@ def main(name="", *arguments):
         sys.exit(f"Say what to do: {', '.join(COMMANDS)}.")
     folder = Path(os.environ.get("BARPOINT_VENV") or ROOT / ".venv").absolute()
     os.environ.setdefault("PYTHONUTF8", "1")  # Windows would otherwise read and log in its code page.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each process would compile all that it imports.
     python = set_up(folder)
     if name == "run" and (not arguments or arguments[0].startswith("-")):
         arguments = ("serve", *arguments)

@@ -12,7 +12,7 @@ from barpoint.core.models import User
 from barpoint.runtime import deadlines, uptime
 from barpoint.site.serving import pace_garbage_collection
 from games.services import tables
-from tests.support import PASSWORD
+from tests.support import PASSWORD, shared_browser
 from tests.support.migrated import copy_migrated_database
 from tests.support.server import Server
 from tests.support.tables import Driver
@@ -30,6 +30,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker("browser")
         if item.get_closest_marker("cluster"):
             item.add_marker("slow")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(item, nextitem):
+    if nextitem is None or nextitem.path.parent.name != "browser":
+        shared_browser.close()
 
 
 def pytest_collection_finish():

@@ -26,3 +26,4 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
     if "BARPOINT_TEST_SERVER" not in os.environ:
         DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+SERVESTATIC_MAX_AGE = 3600  # Or most of a test server's requests would be for files that have not changed.

@@ -1,8 +1,7 @@
 import pytest
-from playwright.sync_api import Locator, expect, sync_playwright
+from playwright.sync_api import Locator, expect
 
-from tests.support import PASSWORD, chromium
-from tests.support.board import log_in
+from tests.support import PASSWORD, shared_browser
 from tools.sites.api import Api
 
 DESKTOP = {"width": 1280, "height": 800}
@@ -11,14 +10,9 @@ PHONE = {"width": 390, "height": 844}
 expect.set_options(timeout=15_000)
 
 
-# By module: while Playwright's event loop runs, Django refuses to touch a database in this thread.
 @pytest.fixture(scope="module")
 def browser(request):
-    path = chromium(whole=getattr(request.module, "SHOWS_NOTIFICATIONS", False))
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
-        yield browser
-        browser.close()
+    return shared_browser.browser(whole=getattr(request.module, "SHOWS_NOTIFICATIONS", False))
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +32,14 @@ def _actions_wait_for_forms(monkeypatch):
         monkeypatch.setattr(Locator, name, waiting(getattr(Locator, name)))
 
 
+def _log_in_unseen(context, username):
+    """It spares each visitor a page. `board.log_in` does it as a person would."""
+    context.request.get("/login/")
+    (token,) = (cookie["value"] for cookie in context.cookies() if cookie["name"] == "csrftoken")
+    form = {"username": username, "password": PASSWORD, "csrfmiddlewaretoken": token}
+    assert context.request.post("/login/", form=form, max_redirects=0).status == 302
+
+
 @pytest.fixture
 def visitor(browser, server):
     """Open a page in a browser of its own. With a name it is signed up, and `page.api` has its token.
@@ -55,7 +57,8 @@ def visitor(browser, server):
         page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
         page.api = Api(server.url).sign_up(username, PASSWORD) if username else Api(server.url)
         if username:
-            log_in(page, username)
+            _log_in_unseen(context, username)
+            page.goto("/")
         return page
 
     yield open_page

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support import PASSWORD
 
-pytestmark = pytest.mark.browser
+pytestmark = pytest.mark.slow
 
 LAST_YEAR = """First name,Surname,E-mail,Federation number
 María de los Ángeles,Fernández-Villaverde y Rodríguez,first.member.with.a.long.address@example.org,101

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.board import play_by_clicking
 
-pytestmark = pytest.mark.browser
+pytestmark = pytest.mark.slow
 
 
 def open_event(desk, players, bots=0, **settings):

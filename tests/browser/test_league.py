@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tools.sites.processes import wait_until
@@ -15,6 +16,7 @@ def open_league(director, *players, **settings):
     return event
 
 
+@pytest.mark.slow
 def test_two_players_in_different_zones_agree_a_time_and_meet_with_no_director(visitor):
     tokyo = visitor("league-tokyo", phone=True, timezone_id="Asia/Tokyo", locale="en-GB")
     lima = visitor("league-lima", timezone_id="America/Lima", locale="en-GB")

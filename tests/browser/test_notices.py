@@ -55,6 +55,7 @@ def unseen(server):
     return server.sql("SELECT count(*) FROM notices_notice WHERE seen_at IS NULL")[0][0]
 
 
+@pytest.mark.slow
 def test_a_name_only_entrant_turns_push_on_and_is_called_across_a_restart(visitor, server):
     director = visitor("push-director").api
     event, (private_page, _) = open_event(director, "Ann", "Bo")
@@ -91,6 +92,7 @@ def test_a_name_only_entrant_turns_push_on_and_is_called_across_a_restart(visito
     wait_until(lambda: unseen(server) == before - 1, "the private page to say that it was seen")
 
 
+@pytest.mark.slow
 def test_the_bell_counts_until_the_page_is_seen_and_mail_is_confirmed(visitor, server, mail_server):
     director, page = visitor("mail-director").api, visitor("reader", timezone_id="Europe/Oslo")
     event, _ = open_event(director)

@@ -46,7 +46,7 @@ def test_an_embedded_bracket_is_live_in_another_site_where_no_other_page_shows(v
         refusals = []
         page.on("console", lambda said: "frame-ancestors" in said.text and refusals.append(said.text))
         # The server's other name makes it another site.
-        page.goto(f"{server.url.replace('127.0.0.1', 'localhost')}/manifest.json")
+        page.goto(f"{server.url.replace('127.0.0.1', 'localhost')}/static/barpoint/site.css")
         page.set_content(f'{line}<iframe src="{server.url}{night.page}"></iframe>')
         bracket = page.frame_locator("iframe").first
         expect(bracket.get_by_text("Cyd").locator("visible=true")).to_have_count(1)
@@ -55,8 +55,9 @@ def test_an_embedded_bracket_is_live_in_another_site_where_no_other_page_shows(v
         assert len(refusals) == 1
 
 
-def test_the_home_page_draws_a_match_in_play(visitor):
+def test_the_home_page_draws_a_match_in_play(visitor, server):
     players, page = [visitor(name).api for name in ("outlook-white", "outlook-black")], visitor()
+    server.sql("UPDATE core_user SET is_approved_director = 1 WHERE username = 'outlook-white'")
     event = f"events/{players[0].post('events/', name='On the air', format='swiss', match_points='7')['id']}/"
     for player in players:
         player.post(f"{event}entrants/")

@@ -41,6 +41,7 @@ def test_replay_by_keyboard_with_a_link_to_each_position(visitor, record):
     expect(page.locator("#status")).to_contain_text("bore off every checker")
 
 
+@pytest.mark.slow
 def test_a_review_draws_the_better_play(visitor, record):
     page = visitor("student")
     page.goto(f"/matches/{record['id']}/replay/")

@@ -2,11 +2,13 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.seeded_site import NAMES
 
 
+@pytest.mark.slow
 def test_tuesdays_with_fees_and_a_season(visitor):
     page = visitor("secretary", phone=True, timezone_id="Pacific/Auckland", locale="en-GB")
     club = page.api.post("clubs/", name="Tuesday Club", time_zone="Europe/London")

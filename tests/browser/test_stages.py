@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_event_in_person import fits_its_screen, save_results
 
-pytestmark = pytest.mark.browser
+pytestmark = pytest.mark.slow
 
 FIRST = ("Christopher", "Maria-Antonietta", "Konstantinos", "Zoë", "Bartholomew", "Ann")
 NAMES = [" ".join(name) for name in product(FIRST, ("Example", "Placeholder", "Sample-Specimen", "Test"))]

@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import PASSWORD
 from tests.support.board import play_by_clicking
 
 
+@pytest.mark.slow
 def test_two_people_play_a_tournament_match_while_a_third_follows_the_bracket(visitor):
     director = visitor("organiser")
     director.goto("/events/new/")

@@ -9,6 +9,7 @@ from barpoint.core.errors import Refusal
 from barpoint.core.models import User
 
 
+@pytest.mark.slow
 def test_twins_from_before_the_key_both_keep_their_accounts(transactional_db, rf):
     # Each database let in its own twins, and only SQLite let a name outgrow its column.
     is_sqlite = connection.vendor == "sqlite"

@@ -14,6 +14,7 @@ from tests.support.server import Server
 
 
 @pytest.mark.server
+@pytest.mark.slow
 def test_policies_pauses_and_endings_are_filled_in(tmp_path):
     with closing(sqlite3.connect(unpack(1, tmp_path / "data"))) as old, old:
         own = "SELECT id FROM games_match WHERE owner = '' AND status = 'playing'"
@@ -37,6 +38,7 @@ def test_policies_pauses_and_endings_are_filled_in(tmp_path):
 
 
 @pytest.mark.server
+@pytest.mark.slow
 def test_seeds_are_sealed_and_rematches_of_a_link_table_become_private(tmp_path):
     with closing(sqlite3.connect(unpack(2, tmp_path / "data"))) as old, old:
         before = old.execute(

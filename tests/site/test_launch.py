@@ -32,6 +32,7 @@ def run(project, *arguments, python=sys.executable):
     )
 
 
+@pytest.mark.slow
 def test_it_installs_once_passes_arguments_on_and_notices_new_pins(project):
     first, second = run(project, "--host", "two words"), run(project)
     assert first.returncode == 7 and "Installing" in first.stdout and "Installing" not in second.stdout
@@ -46,6 +47,7 @@ def test_it_installs_once_passes_arguments_on_and_notices_new_pins(project):
     assert broken.returncode == 1 and "could not be installed" in broken.stderr
 
 
+@pytest.mark.slow
 def test_it_reaches_every_command_with_the_servers_data_and_the_callers_folder(
     project, tmp_path, monkeypatch
 ):

@@ -21,6 +21,7 @@ def as_far_as(old, new):
 
 @pytest.mark.server
 @pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.slow
 def test_a_stored_site_opens_whole_replays_and_plays_on(version, tmp_path):
     unpack(version, tmp_path / "data")
     tokens, answers = notes(version)["tokens"], notes(version)["answers"]

@@ -16,6 +16,7 @@ from tools.sites.processes import BARPOINT, manage, site_environment, wait_until
 
 
 @pytest.mark.server
+@pytest.mark.slow
 def test_backing_up_and_restoring_a_running_site(tmp_path):
     backup = tmp_path / "night one.sqlite3"
     with Server(tmp_path) as server:
