@@ -205,6 +205,7 @@ def test_the_form_is_told_the_time_and_the_longest_matches_that_fit(estimate):
     assert 240 < answer["minutes"]["p50"] < 360
     assert [option["match_points"] for option in answer["fitting"]] == ["3-5", "3", "1-3"]
     assert estimate(minutes=10)["fitting"] == []
+    assert estimate(pacing="arranged") == {}
     assert estimate(boards=2)["minutes"]["p50"] > 600
     assert estimate(preset="groups", groups=4, qualifiers="1-2")["minutes"]["p50"] > 300
 
