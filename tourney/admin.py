@@ -1,30 +1,18 @@
 """Everything here is read-only. A site admin rules through the same pages and services as a director."""
 
-from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html_join
 
-from .events.all_actions import Subject, event_of, offers
+from barpoint.core.admin import ReadOnlyAdmin
+
+from .events.acting import Subject, event_of
+from .events.all_actions import offers
 from .models import BuxEntry, Entrant, Event, Pairing, RatingChange, Ruling, Stage
 
 
-class ReadOnly(admin.ModelAdmin[Any]):
-    show_full_result_count = False
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-
-class Adjudicated(ReadOnly):
+class Adjudicated(ReadOnlyAdmin):
     readonly_fields = ["adjudicate"]
 
     @admin.display(description="Adjudicate")
@@ -70,7 +58,7 @@ class EntrantAdmin(Adjudicated):
 
 
 @admin.register(Ruling)
-class RulingAdmin(ReadOnly):
+class RulingAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "event", "by", "text", "reason", "own_match", "by_admin"]
     list_select_related = ["event", "by"]
     list_filter = ["routine", "own_match", "by_admin", "kind"]
@@ -78,13 +66,13 @@ class RulingAdmin(ReadOnly):
 
 
 @admin.register(BuxEntry)
-class BuxEntryAdmin(ReadOnly):
+class BuxEntryAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "user", "kind", "event", "amount"]
     list_select_related = ["user", "event"]
     search_fields = ["user__username", "event__name"]
 
 
 @admin.register(RatingChange)
-class RatingChangeAdmin(ReadOnly):
+class RatingChangeAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "user", "change", "rating_after"]
     search_fields = ["user__username"]

@@ -1,8 +1,10 @@
 from django.urls import path
 
 from .bux import views as ladder
-from .desk import actions, roster
+from .desk import roster
 from .desk import views as directing
+from .desk.actions import DeskPage
+from .events.all_actions import ACTIONS
 from .public import downloads, playing, sheets
 from .public import views as public
 
@@ -34,7 +36,7 @@ urlpatterns = [
     path("ladder/", ladder.ladder, name="ladder"),
     path("players/<str:username>/", ladder.player, name="player"),
     *(
-        path(f"{kind}s/<int:pk>/desk/<slug:key>/", actions.act, {"kind": kind}, name=f"{kind}-action")
-        for kind in actions.SUBJECTS
+        path(f"{kind}s/<int:pk>/desk/<slug:key>/", DeskPage.as_view(actions=actions), name=f"{kind}-action")
+        for kind, actions in ACTIONS.items()
     ),
 ]

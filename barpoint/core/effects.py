@@ -25,12 +25,12 @@ class Effects:
                 _("This cannot be undone, so it needs the confirmation from a preview."), code="unconfirmed"
             )
         if confirmation != self.confirmation:
-            raise EffectsDiffer(self)
+            raise EffectsChanged(self)
 
 
-class EffectsDiffer(Conflict):
+class EffectsChanged(Conflict):
     code = "effects_changed"
 
-    def __init__(self, effects: Effects) -> None:
+    def __init__(self, preview: object) -> None:
         super().__init__(_("Something has happened since the preview, and this would now do something else."))
-        self.effects = effects
+        self.preview = preview

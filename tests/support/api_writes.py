@@ -13,6 +13,7 @@ from tests.support.tables import Driver
 from tests.tourney.clubs.cast import Cast
 from tests.tourney.notices.receivers import Phone
 from tests.tourney.public.test_files import transcript
+from tourney.models import Entrant
 from tourney.notices.people import notices_of
 
 WHY = {"reason": "For the test."}
@@ -155,6 +156,11 @@ class World(Cast):
         self.did("post pairings/{id}/result/", on(pairing, winner=pairing.seats[score[1] > score[0]]))
         return file
 
+    def link_of(self, entrant):
+        """The key of an entry, which from now on has no account."""
+        Entrant.objects.filter(pk=entrant.pk).update(user=None)
+        return entrant.key
+
     def browser(self):
         return Phone(self.receiver).subscription | {"expirationTime": None}
 
@@ -170,6 +176,20 @@ def invite_winners(w):
 
 def accept_a_time(w):
     return w.after("post fixtures/{pairing}/propose/", time=w.tomorrow)._replace(by="B")
+
+
+def held(w, entrant, *ids, **body):
+    """A call under this entrant's private link."""
+    return on(w.link_of(entrant), *ids, by=None, **body)
+
+
+def check_in_by_link(w):
+    night = w.open("swiss", "AB", starts_at=w.clock.now + timedelta(minutes=5), check_in_minutes=10)
+    return held(w, night["A"])
+
+
+def decline_by_link(w):
+    return w.after("post passes/{key}/stages/{id}/sign-up/")
 
 
 def anonymise(w):
@@ -305,6 +325,34 @@ WRITES = {
     "post fixtures/{pairing}/stop-waiting/": lambda w: w.after("post fixtures/{pairing}/ready/"),
     "post fixtures/{pairing}/transcript/": lambda w: on(w.fixture, by="A", file=w.transcript_of(w.fixture)),
     "post fixtures/feed/": lambda w: on(),
+    # A private link.
+    "post passes/{key}/check-in/": check_in_by_link,
+    "post passes/{key}/accept/": lambda w: on(w.link, by=None),
+    "post passes/{key}/leave/": lambda w: on(w.link, by=None),
+    "post passes/{key}/withdraw/": lambda w: held(w, w.night["A"]),
+    "post passes/{key}/ask-to-return/": lambda w: w.after("post passes/{key}/withdraw/"),
+    "post passes/{key}/lobby/": lambda w: on(w.link, by=None, text="Hello"),
+    "post passes/{key}/stages/{id}/sign-up/": lambda w: held(
+        w, w.last_chance.event.entrants.get(pk=w.losers[0]), w.last_chance
+    ),
+    "post passes/{key}/stages/{id}/decline/": decline_by_link,
+    "post passes/{key}/pairings/{id}/report/": lambda w: held(
+        w, w.ready.first, w.ready, winner=w.ready.first_id
+    ),
+    "post passes/{key}/pairings/{id}/call-director/": lambda w: held(w, w.ready.first, w.ready),
+    "post passes/{key}/fixtures/{pairing}/propose/": lambda w: held(
+        w, w.league["A"], w.fixture, times=[w.tomorrow]
+    ),
+    "post passes/{key}/fixtures/{pairing}/accept/": lambda w: held(
+        w, w.league["B"], w.fixture, **accept_a_time(w).body
+    ),
+    "post passes/{key}/fixtures/{pairing}/ready/": lambda w: held(w, w.league["A"], w.fixture),
+    "post passes/{key}/fixtures/{pairing}/stop-waiting/": lambda w: w.after(
+        "post passes/{key}/fixtures/{pairing}/ready/"
+    ),
+    "post passes/{key}/fixtures/{pairing}/transcript/": lambda w: held(
+        w, w.league["A"], w.fixture, file=w.transcript_of(w.fixture)
+    ),
     # Clubs.
     "post clubs/": lambda w: on(name="Hillside", time_zone="UTC"),
     "patch clubs/{id}/": lambda w: on(w.club, name="Renamed"),

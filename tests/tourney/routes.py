@@ -27,7 +27,7 @@ def api_writes():
         f"{method} {route[1:]}": fields(operation)
         for route, operations in schema["paths"].items()
         for method, operation in operations.items()
-        if method != "get"
+        if method != "get" and not route.startswith("/passes/")  # See api/test_private_links.py.
     }
 
 

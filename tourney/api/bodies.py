@@ -2,18 +2,15 @@
 
 from rest_framework import serializers
 
+from barpoint.core.actions.forms import Body, body_of
+from barpoint.core.actions.inputs import identifier
+
 from ..events import inputs
-from ..events.action_forms import Body, body_of
 from ..events.results.actions import FORFEIT, REDRAW
 from ..models import Event
-from ..models.log import MAX_MESSAGE_LENGTH
 
-REPORT = (inputs.WinnerAndScore(both_may_lose=False),)
-MESSAGE = (inputs.text("message", MAX_MESSAGE_LENGTH, required=False),)
 CORRECTION = (inputs.Correction(), FORFEIT, REDRAW, inputs.reason(False))
 
-Report = body_of("Report", REPORT)
-Message = body_of("Message", MESSAGE)
 Correction = body_of("Correction", CORRECTION)
 
 
@@ -25,7 +22,7 @@ class Claim(Body):
 
 class EventFilter(Body):
     status = serializers.ChoiceField(Event.Status.choices, required=False)
-    before = inputs.identifier(source="pk__lt", required=False)
+    before = identifier(source="pk__lt", required=False)
 
 
 class Page(Body):

@@ -1,24 +1,30 @@
 from collections.abc import Sequence
-from functools import partial
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
-from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from barpoint.core.actions.action import Action, Actions
+from barpoint.core.actions.api import Confirmable, Route, either
 from barpoint.core.api_input import validated
 from barpoint.core.errors import Refusal
 from barpoint.core.paging import PAGE_PARAMETER, paged_response
 
 from ..events import privacy, setup
+from ..events.acting import Rehearsed, directors
+from ..events.all_actions import ACTIONS
 from ..events.entries import services as entries
 from ..events.entries.roster_input import encoding_in
 from ..events.exports import entrants_in_order, pairings_in_order, standings_rows
 from ..models import Entrant, Event, Stage
 from . import bodies, serializers
-from .base import Confirmable, Resource, body_for, documented, either
+from .base import EventResource
+
+SETTINGS = Actions(
+    "event", Event, {"change": Action("Change", setup.change_event)}, who=directors, attempts=Rehearsed
+)
 
 
 def entrants_for(event: Event, user: object) -> list[Entrant]:
@@ -31,10 +37,41 @@ class EventChange(Confirmable, serializers.EventSerializer):
         fields = [*serializers.EventSerializer.Meta.fields, "preview", "confirmation"]
 
 
-class Events(Resource[Event]):
+class Events(EventResource[Event]):
     queryset = Event.objects.all()
     serializer_class = serializers.EventSerializer
-    kind = "event"
+    declared = ACTIONS["event"]
+    routes = {
+        "add-account": Route(
+            "entrants",
+            serializers.PrivateEntrantSerializer,
+            201,
+            summary="Enter a name, a member, a computer player or an account; "
+            "with none of them, the caller joins",
+        ),
+        "roster": Route(
+            "roster",
+            serializers.ImportedEntrantSerializer,
+            201,
+            many=True,
+            is_upload=True,
+            summary="Enter every name of a CSV or xlsx file, or none",
+        ),
+        "invite": Route(
+            "invitations",
+            serializers.InvitationSerializer,
+            201,
+            many=True,
+            summary="Invite a member or an account",
+        ),
+        "add-stage": Route("stages", serializers.StageSerializer, 201, summary="Add a later stage"),
+        "announce": Route(
+            "announcements",
+            serializers.AnnouncementSerializer,
+            201,
+            summary="Announce something to every entrant",
+        ),
+    }
 
     @extend_schema(
         summary="Events, newest first, 100 to a page",
@@ -64,10 +101,10 @@ class Events(Resource[Event]):
         responses=either("Event", serializer_class, serializers.PreviewSerializer),
     )
     def partial_update(self, request: Request, pk: str) -> Response:
-        event, body = self.directed(), self.body(EventChange, partial=True)
-        settings = {name: body[name] for name in body if name not in ("preview", "confirmation")}
-        change = partial(setup.change_event, event=event, by=self.caller, **settings)
-        return self.change_event(event.pk, change, body, lambda changed: self.afresh())
+        attempt = SETTINGS.attempt("change", self.get_object(), self.caller)
+        body = self.body(EventChange, partial=True)
+        attempt.arguments |= {name: body[name] for name in body if name not in ("preview", "confirmation")}
+        return self.respond(attempt, body, lambda changed: self.afresh())
 
     @extend_schema(summary="Everyone entered", responses=serializers.EntrantSerializer(many=True))
     @action(detail=True)
@@ -75,31 +112,17 @@ class Events(Resource[Event]):
         entrants = entrants_for(self.get_object(), request.user)
         return Response(serializers.EntrantSerializer(entrants, many=True).data)
 
-    @documented(
-        kind,
-        "add-account",
-        "Enter a name, a member, a computer player or an account; with none of them, the caller joins",
-        {201: serializers.PrivateEntrantSerializer},
-    )
-    @entrants.mapping.post
-    def enter(self, request: Request, pk: str) -> Response:
+    def add_account(self, request: Request, pk: str) -> Response:
         def answer(entrant: Entrant) -> Response:
             return Response(serializers.PrivateEntrantSerializer(entrant).data, status=201)
 
-        event, body = self.get_object(), self.body(body_for(self.kind, "add-account"))
+        event, body = self.get_object(), self.body(self.bodies["add-account"])
         if body.keys() & {"name", "bot", "username", "member"}:
             return self.perform("add-account", answer)
         if any(value is not None and value is not False for value in body.values()):
             raise Refusal("A rating, a seed or a preview goes with a name, a bot or a username.")
         return answer(entries.join(event=event, user=self.caller))
 
-    @documented(
-        kind,
-        "roster",
-        "Enter every name of a CSV or xlsx file, or none",
-        {201: serializers.ImportedEntrantSerializer(many=True)},
-    )
-    @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
     def roster(self, request: Request, pk: str) -> Response:
         def answer(entered: Sequence[Entrant]) -> Response:
             read = {"encoding": encoding_in(request)}
@@ -117,22 +140,11 @@ class Events(Resource[Event]):
         invited = event.invitations.select_related("member", "user").order_by("pk")
         return Response(serializers.InvitationSerializer(invited, many=True).data)
 
-    @documented(
-        kind, "invite", "Invite a member or an account", {201: serializers.InvitationSerializer(many=True)}
-    )
-    @invitations.mapping.post
-    def invite(self, request: Request, pk: str) -> Response:
-        return self.perform(
-            "invite", lambda made: Response(serializers.InvitationSerializer(made, many=True).data, 201)
-        )
-
     @extend_schema(summary="The stages, in order", responses=serializers.StageSerializer(many=True))
     @action(detail=True)
     def stages(self, request: Request, pk: str) -> Response:
         return Response(serializers.StageSerializer(self.get_object().stage_list, many=True).data)
 
-    @documented(kind, "add-stage", "Add a later stage", {201: serializers.StageSerializer})
-    @stages.mapping.post
     def add_stage(self, request: Request, pk: str) -> Response:
         return self.perform(
             "add-stage",
@@ -167,15 +179,6 @@ class Events(Resource[Event]):
     def announcements(self, request: Request, pk: str) -> Response:
         announced = self.get_object().announcements.order_by("pk")
         return Response(serializers.AnnouncementSerializer(announced, many=True).data)
-
-    @documented(
-        kind, "announce", "Announce something to every entrant", {201: serializers.AnnouncementSerializer}
-    )
-    @announcements.mapping.post
-    def announce(self, request: Request, pk: str) -> Response:
-        return self.perform(
-            "announce", lambda made: Response(serializers.AnnouncementSerializer(made).data, 201)
-        )
 
     @extend_schema(summary="Calls that wait for a director", responses=serializers.CallSerializer(many=True))
     @action(detail=True, permission_classes=[IsAuthenticated])

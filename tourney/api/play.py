@@ -8,27 +8,27 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from barpoint.core.errors import Forbidden
+from barpoint.core.actions.api import Route
+from barpoint.core.actions.forms import arguments_in
+from barpoint.core.api_input import validated
 from barpoint.core.models import User
 
 from ..bux.ladder_tables import ladder_rows, with_figures
-from ..events import previews, privacy
-from ..events.action_forms import arguments_in
+from ..events import privacy
 from ..events.all_actions import ACTIONS
 from ..events.entries import services as entries
 from ..events.history import History
-from ..events.results import reports
 from ..models import Call, Entrant, Pairing
 from . import bodies, serializers
-from .base import Resource, documented
+from .base import EventResource
 
 LADDER_ROWS = 1000
 
 
-class Pairings(Resource[Pairing]):
+class Pairings(EventResource[Pairing]):
     queryset = Pairing.objects.select_related("event")
     serializer_class = serializers.PairingSerializer
-    kind = "pairing"
+    declared = ACTIONS["pairing"]
 
     def get_queryset(self) -> QuerySet[Pairing]:
         """A result is the commonest write, and its service reads the pairing again under the lock."""
@@ -46,38 +46,21 @@ class Pairings(Resource[Pairing]):
     )
     @action(detail=True, methods=["post"], url_path="preview-correction")
     def preview_correction(self, request: Request, pk: str) -> Response:
-        pairing = self.directed()
-        arguments = arguments_in(self.body(bodies.Correction), bodies.CORRECTION) | {"reason": "Preview"}
-        change = ACTIONS[self.kind]["correct"].change(pairing, self.caller, arguments)
-        return Response(serializers.PreviewSerializer(previews.preview(pairing.event_id, change)).data)
-
-    @extend_schema(
-        summary="As a player in person: report, confirm or dispute the result", request=bodies.Report
-    )
-    @action(detail=True, methods=["post"])
-    def report(self, request: Request, pk: str) -> Response:
-        pairing = self.get_object()
-        entrant = reports.entry_of(pairing.event, self.caller)
-        reports.report(
-            pairing=pairing, entrant=entrant, **arguments_in(self.body(bodies.Report), bodies.REPORT)
-        )
-        return self.afresh()
-
-    @extend_schema(
-        summary="As a player: call the director", request=bodies.Message, responses=serializers.CallSerializer
-    )
-    @action(detail=True, methods=["post"], url_path="call-director")
-    def call_director(self, request: Request, pk: str) -> Response:
-        pairing = self.get_object()
-        entrant = reports.entry_of(pairing.event, self.caller)
-        call = reports.call_director(entrant=entrant, pairing=pairing, **self.body(bodies.Message))
-        return Response(serializers.CallSerializer(call).data)
+        attempt = self.declared.attempt("correct", self.get_object(), self.caller)
+        attempt.arguments |= arguments_in(self.body(bodies.Correction), bodies.CORRECTION) | {
+            "reason": "Preview"
+        }
+        return Response(serializers.PreviewSerializer(attempt.preview()).data)
 
 
-class Entrants(Resource[Entrant]):
+class Entrants(EventResource[Entrant]):
     queryset = Entrant.objects.select_related("event", "user")
     serializer_class = serializers.EntrantSerializer
-    kind = "entrant"
+    declared = ACTIONS["entrant"]
+    routes = {
+        "edit": Route(method="patch", summary="Change a name, rating or seed"),
+        "remove": Route(method="delete", status=204, summary="Strike off an entry that is not in the draw"),
+    }
 
     @extend_schema(summary="One entrant", responses=serializers.PrivateEntrantSerializer)
     def retrieve(self, request: Request, pk: str) -> Response:
@@ -89,14 +72,6 @@ class Entrants(Resource[Entrant]):
         data = serializers.PrivateEntrantSerializer(entrant).data
         return Response(data if trusted else data | {"private_url": None})
 
-    @documented(kind, "edit", "Change a name, rating or seed", {200: serializer_class})
-    def partial_update(self, request: Request, pk: str) -> Response:
-        return self.perform("edit")
-
-    @documented(kind, "remove", "Strike off an entry that is not in the draw", {204: None})
-    def destroy(self, request: Request, pk: str) -> Response:
-        return self.perform("remove", lambda returned: Response(status=204))
-
     @extend_schema(summary="Make a name's entry the caller's, by its private link", request=bodies.Claim)
     @action(detail=False, methods=["post"])
     def claim(self, request: Request) -> Response:
@@ -106,30 +81,11 @@ class Entrants(Resource[Entrant]):
         entries.claim(entrant=entrant, user=self.caller)
         return Response(self.get_serializer(self.get_queryset().get(pk=entrant.pk)).data)
 
-    @extend_schema(summary="As a player whom a director entered: agree to play", request=None)
-    @action(detail=True, methods=["post"])
-    def accept(self, request: Request, pk: str) -> Response:
-        entries.accept(entrant=self.get_object(), by=self.caller)
-        return self.afresh()
 
-    @extend_schema(
-        summary="As a withdrawn player: ask to return",
-        request=bodies.Message,
-        responses=serializers.CallSerializer,
-    )
-    @action(detail=True, methods=["post"], url_path="ask-to-return")
-    def ask_to_return(self, request: Request, pk: str) -> Response:
-        entrant = self.get_object()
-        if entrant.user != self.caller:
-            raise Forbidden("Only that player can ask to return.")
-        call = reports.call_director(entrant=entrant, pairing=None, **self.body(bodies.Message))
-        return Response(serializers.CallSerializer(call).data)
-
-
-class Calls(Resource[Call]):
+class Calls(EventResource[Call]):
     queryset = Call.objects.select_related("event")
     serializer_class = serializers.CallSerializer
-    kind = "call"
+    declared = ACTIONS["call"]
 
 
 class Ladder(APIView):
@@ -148,8 +104,7 @@ class PlayerHistory(APIView):
         responses=serializers.HistorySerializer,
     )
     def get(self, request: Request, username: str) -> Response:
-        wanted = bodies.Page(data=request.query_params)
-        wanted.is_valid(raise_exception=True)
+        wanted = validated(bodies.Page, request.query_params)
         player = get_object_or_404(with_figures(User.objects.named(username)))
-        history = History(player, wanted.validated_data["page"], 100, request.user)
+        history = History(player, wanted["page"], 100, request.user)
         return Response(serializers.HistorySerializer(history).data)

@@ -4,8 +4,9 @@ from typing import Any
 
 from rest_framework import serializers
 
+from barpoint.core.actions.inputs import identifier
+
 from ..clubs.models import Club
-from ..events.inputs import identifier
 from ..events.setup import EVENT_SETTINGS
 from ..events.stages import stage_setup
 from ..events.stages.stage_inputs import setting_fields
@@ -294,11 +295,6 @@ class PreviewSerializer(serializers.Serializer[Any]):
     outdated_seedings = InStageSerializer(
         many=True, help_text="A draw that stands, and the order that its players would now have."
     )
-
-
-class EffectsSerializer(serializers.Serializer[Any]):
-    confirmation = serializers.CharField(help_text="Send it with the same call to carry this out.")
-    effects = serializers.ListField(child=serializers.CharField(), source="sentences")
 
 
 class LadderRowSerializer(serializers.Serializer[Any]):

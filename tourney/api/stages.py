@@ -3,31 +3,31 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from barpoint.core.actions.api import Route
+
 from ..events import privacy
+from ..events.all_actions import ACTIONS
 from ..events.exports import stage_standings_rows
 from ..events.loading import as_it_stands
 from ..events.stages.stage_running import may_sign_up
 from ..models import Stage
 from . import serializers
-from .base import Resource, documented
+from .base import EventResource
 
 
-class Stages(Resource[Stage]):
+class Stages(EventResource[Stage]):
     queryset = Stage.objects.select_related("event")
     serializer_class = serializers.StageSerializer
-    kind = "stage"
+    declared = ACTIONS["stage"]
+    routes = {
+        "change": Route(method="patch", summary="Change a later stage that has not begun"),
+        "drop": Route(method="delete", status=204, summary="Drop a later stage that has not begun"),
+        "sign-up": Route("entrants", status=201, summary="Sign up, as that player or a director"),
+    }
 
     @extend_schema(summary="One stage")
     def retrieve(self, request: Request, pk: str) -> Response:
         return self.afresh()
-
-    @documented(kind, "change", "Change a later stage that has not begun", {200: serializer_class})
-    def partial_update(self, request: Request, pk: str) -> Response:
-        return self.perform("change")
-
-    @documented(kind, "drop", "Drop a later stage that has not begun", {204: None})
-    def destroy(self, request: Request, pk: str) -> Response:
-        return self.perform("drop", lambda returned: Response(status=204))
 
     @extend_schema(
         summary="Its standings, by group and place", responses=serializers.StageStandingSerializer(many=True)
@@ -53,8 +53,3 @@ class Stages(Resource[Stage]):
             "would_qualify": own.would_qualify,
         }
         return Response(serializers.IntakeSerializer(intake).data)
-
-    @documented(kind, "sign-up", "Sign up, as that player or a director", {201: serializer_class})
-    @entrants.mapping.post
-    def sign_up(self, request: Request, pk: str) -> Response:
-        return self.perform("sign-up", lambda returned: Response(self.afresh().data, 201))

@@ -3,16 +3,21 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
 from rest_framework.views import APIView
 
 from barpoint.core.accounts.services import current_user
-from games.services.chat import HISTORY, MAX_CHARACTERS
+from barpoint.core.actions.api import Resource, Route
+from games.services.chat import HISTORY
 
+from ..api.base import OnePass
 from ..models import Event
 from . import chat
+from .actions import LOBBY
 from .stream import item_of, stream_of
 
 
@@ -27,30 +32,28 @@ class LobbyItemSerializer(serializers.Serializer[Any]):
     play_by = serializers.DateTimeField(allow_null=True, help_text="Of a league's round.")
 
 
-class LobbyLineSerializer(serializers.Serializer[Any]):
-    text = serializers.CharField(max_length=MAX_CHARACTERS)
-
-
-class Lobby(APIView):
+class Lobby(Resource[Event]):
+    queryset = Event.objects.all()
     permission_classes = [IsAuthenticated]
+    declared = LOBBY
+    routes = {"say": Route("lobby", LobbyItemSerializer, 201)}
 
     @extend_schema(
         summary=f"The latest {HISTORY} items of an event's lobby, oldest first",
         responses=LobbyItemSerializer(many=True),
     )
-    def get(self, request: Request, pk: int) -> Response:
-        event = get_object_or_404(Event, pk=pk)
-        chat.check_may_read(event, current_user(request))
+    @action(detail=True)
+    def lobby(self, request: Request, **path: str) -> Response:
+        chat.check_may_read(event := self.get_object(), self.caller)
         return Response(LobbyItemSerializer(stream_of(event), many=True).data)
 
-    @extend_schema(summary="Say something", request=LobbyLineSerializer, responses={201: LobbyItemSerializer})
-    def post(self, request: Request, pk: int) -> Response:
-        event, user = get_object_or_404(Event, pk=pk), current_user(request)
-        chat.check_may_write(event, user)
-        body = LobbyLineSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        line = chat.say(event=event, person=user, text=body.validated_data["text"])
-        return Response(LobbyItemSerializer(item_of(line)).data, status=201)
+    def answer(self, route: Route, returned: Any) -> Response:
+        return super().answer(route, item_of(returned))
+
+
+class PassLobby(OnePass, Lobby):
+    def get_object(self) -> Event:
+        return self.caller.event
 
 
 class LobbyLine(APIView):
@@ -60,3 +63,8 @@ class LobbyLine(APIView):
     def delete(self, request: Request, pk: int, line: int) -> Response:
         chat.delete(event=get_object_or_404(Event, pk=pk), by=current_user(request), line_id=line)
         return Response(status=204)
+
+
+router = SimpleRouter()
+router.register("events", Lobby, "lobby")
+router.register("passes", PassLobby, "pass-lobby")

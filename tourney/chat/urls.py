@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from . import api, views
 
@@ -7,6 +7,6 @@ app_name = "event-lobby"
 urlpatterns = [
     path("events/<int:pk>/lobby/", views.lobby, name="lobby"),
     path("pass/<slug:key>/lobby/", views.private_lobby, name="private-lobby"),
-    path("api/v1/events/<int:pk>/lobby/", api.Lobby.as_view(), name="stream"),
+    path("api/v1/", include(api.router.urls)),
     path("api/v1/events/<int:pk>/lobby/<int:line>/", api.LobbyLine.as_view(), name="line"),
 ]

@@ -4,14 +4,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 
 from barpoint.core.accounts.services import current_user
+from barpoint.core.actions.pages import posted, press
 from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
 from games.services.chat import MAX_CHARACTERS
 
 from ..events.entries import services as entries
 from ..models import Entrant, Event
-from ..public.playing import posted
 from . import chat
+from .actions import LOBBY
 from .stream import stream_of
 
 
@@ -36,7 +37,7 @@ def _lobby(request: HttpRequest, event: Event, person: chat.Person) -> HttpRespo
         if "delete" in request.POST and isinstance(person, User):
             chat.delete(event=event, by=person, line_id=posted(request, "delete", event.lobby_lines).pk)
         else:
-            chat.say(event=event, person=person, text=request.POST.get("text", ""))
+            press(request, LOBBY.attempt("say", event, person))
         return redirect(request.path)
     context = {
         "event": event,

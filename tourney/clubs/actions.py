@@ -1,20 +1,17 @@
 """What can be done to a club or a member, each declared once. Pages and the API are derived from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from barpoint.core.effects import Effects
-from barpoint.core.errors import Forbidden
-from barpoint.core.models import User
+from barpoint.core.actions import inputs
+from barpoint.core.actions.action import Action, Actions, only_if
 
-from ..events import inputs
 from ..events.entries.roster_input import Roster
-from ..events.inputs import Input
 from ..roster import MAX_NAME_LENGTH
 from . import anonymity, discipline, foresight, identity, members, services
 from .models import MAX_REASON_LENGTH, Club, Member, Staff
@@ -26,51 +23,11 @@ def club_of(subject: Subject) -> Club:
     return subject if isinstance(subject, Club) else subject.club
 
 
-@dataclass(frozen=True)
-class Who:
-    test: Callable[[Any, User], bool]
-    refusal: str = ""
-
-
-ANYBODY = Who(lambda subject, user: True)
-STAFF = Who(lambda subject, user: club_of(subject).is_run_by(user), "Only this club's staff can do that.")
-OWNERS = Who(lambda club, user: club.is_owned_by(user), "Only this club's owners can do that.")
-SITE_ADMINS = Who(lambda club, user: user.is_site_admin, "Only a site admin can do that.")
-STAFF_OR_SELF = Who(discipline.may_read_history, "Only that member and the club's staff can do that.")
-
-
-@dataclass(frozen=True)
-class Action:
-    label: str
-    #: Takes the subject by its model's name, `by` and the inputs.
-    service: Callable[..., Any]
-    inputs: tuple[Input, ...] = ()
-    explanation: str = ""
-    #: What a page says afterwards. `{0}` is what the service returned.
-    done: str = "Saved."
-    #: Asked before any input is read, so that a stranger is told the real cause. The service checks too.
-    who: Who = STAFF
-    #: When a member's page offers it.
-    offered: Callable[[Any], object] = lambda subject: False
-    #: The API has it under another method or path, which is routed by hand.
-    has_own_route: bool = False
-    #: Its form opens on the subject's own values, and passes on only those that were changed.
-    edits: bool = False
-    #: Takes what the service takes, and says what it would do. With this, the API has a preview.
-    effects: Callable[..., Effects] | None = None
-    #: It cannot be undone, so it is done only with the confirmation of its effects.
-    is_final: bool = False
-
-    def check(self, subject: Subject, user: User) -> None:
-        if not self.who.test(subject, user):
-            raise Forbidden(self.who.refusal)
-
-    def perform(self, subject: Subject, by: User, arguments: dict[str, Any]) -> Any:
-        return self.service(**{str(subject._meta.model_name): subject}, by=by, **arguments)
-
-    def foresee(self, subject: Subject, by: User, arguments: dict[str, Any]) -> Effects:
-        assert self.effects is not None
-        return self.effects(**{str(subject._meta.model_name): subject}, by=by, **arguments)
+ANYBODY = only_if(lambda subject, user: True, "")
+STAFF = only_if(lambda subject, user: club_of(subject).is_run_by(user), "Only this club's staff can do that.")
+OWNERS = only_if(lambda club, user: club.is_owned_by(user), "Only this club's owners can do that.")
+SITE_ADMINS = only_if(lambda club, user: user.is_site_admin, "Only a site admin can do that.")
+STAFF_OR_SELF = only_if(discipline.may_read_history, "Only that member and the club's staff can do that.")
 
 
 def _optional(name: str, limit: int, label: str, *, current: bool = False) -> inputs.Single:
@@ -141,14 +98,12 @@ CLUB_ACTIONS = {
             _optional("username", 40, "Account (optional)"),
         ),
         done="{0} is a member.",
-        has_own_route=True,
     ),
     "roster": Action(
         "Add members",
         members.import_members,
         (Roster(),),
         done="They are on the list.",
-        has_own_route=True,
     ),
     "news": Action(
         "Pin news",
@@ -174,8 +129,7 @@ CLUB_ACTIONS = {
             REASON,
         ),
         BAN_EXPLANATION,
-        "{0.member} is banned.",
-        has_own_route=True,
+        done="{0.member} is banned.",
     ),
     "add-staff": Action(
         "Add to the staff",
@@ -183,7 +137,6 @@ CLUB_ACTIONS = {
         (USERNAME, inputs.choice("role", "Role", lambda club: Staff.Role.choices[::-1])),
         done="{0.user} is on the staff.",
         who=OWNERS,
-        has_own_route=True,
     ),
     "remove-staff": Action("Take off the staff", services.remove_staff, (USERNAME,), who=OWNERS),
     "standing": Action(
@@ -214,7 +167,6 @@ MEMBER_ACTIONS = {
             _optional("federation_number", 30, "Federation number", current=True),
         ),
         offered=_is_live,
-        has_own_route=True,
         edits=True,
     ),
     "link": Action(
@@ -235,7 +187,7 @@ MEMBER_ACTIONS = {
         identity.merge,
         (_choice("into", "The member who stays", _others),),
         "For two names of one person. The member who stays has both histories. It can be undone.",
-        "{0} now has both histories.",
+        done="{0} now has both histories.",
         offered=_is_live,
         effects=foresight.of_merge,
     ),
@@ -272,12 +224,14 @@ DISCIPLINE = {
         "Give penalty points",
         discipline.penalise,
         (inputs.number("points", 1, discipline.MAX_PENALTY, initial=1), REASON),
-        "Their opponent starts ahead in their next club match of more than one point, "
-        "by its length less one at most.",
+        _(
+            "Their opponent starts that many points ahead in their next club match, "
+            "but must still win a game. A 1-point match does not count."
+        ),
         offered=_is_live,
     ),
     "ban": Action(
-        "Ban", discipline.ban, (DAYS, REASON), BAN_EXPLANATION, "{0.member} is banned.", offered=_is_live
+        "Ban", discipline.ban, (DAYS, REASON), BAN_EXPLANATION, done="{0.member} is banned.", offered=_is_live
     ),
     "fine": Action("Fine", discipline.fine, (BUX, REASON), offered=_has_bux),
     "grant": Action("Grant Bux", discipline.grant, (BUX, REASON), offered=_has_bux),
@@ -299,17 +253,12 @@ DISCIPLINE = {
     ),
 }
 
-#: By the name of the subject's model, and then by key.
-ACTIONS = {"club": CLUB_ACTIONS, "member": MEMBER_ACTIONS | DISCIPLINE}
+ACTIONS = {
+    "club": Actions("club", Club, CLUB_ACTIONS, who=STAFF),
+    "member": Actions("member", Member, MEMBER_ACTIONS | DISCIPLINE, who=STAFF, page="clubs:member-action"),
+}
 
 
 def offers(member: Member, user: object, among: dict[str, Action]) -> list[tuple[str, str]]:
     """Labels and addresses of what this user can do to a member, as things stand."""
-    if not isinstance(user, User):
-        return []
-    allowed = {who for who in {action.who for action in among.values()} if who.test(member, user)}
-    return [
-        (action.label, reverse("clubs:member-action", args=[member.pk, key]))
-        for key, action in among.items()
-        if action.who in allowed and action.offered(member)
-    ]
+    return ACTIONS["member"].offers(member, among.keys() & ACTIONS["member"].allowed(member, user))

@@ -1,99 +1,31 @@
-from collections.abc import Callable
-from functools import cache
-from typing import Any, ClassVar, TypeVar
+from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
-from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
+from barpoint.core.actions.api import Resource, Route, Row
+from barpoint.core.api_input import validated
+from barpoint.core.paging import PAGE_PARAMETER, paged_response
+
 from ..api import bodies
-from ..api.base import Confirmable, Resource, Row, either, preview_or_do
-from ..api.serializers import EffectsSerializer
 from ..events import privacy
-from ..events.action_forms import Body, arguments_in, body_of
 from ..events.entries.roster_input import encoding_in
 from . import discipline, identity, serializers, services
 from .access import check_insider, check_owner, check_staff
-from .actions import ACTIONS, DISCIPLINE, Action
+from .actions import ACTIONS, DISCIPLINE
 from .models import Club, Member, Sanction
-
-PAGE = 100
-
-
-@cache
-def _body(subject: str, key: str) -> type[Body]:
-    name = "".join(word.title() for word in (subject, *key.split("-"), "body"))
-    declared = ACTIONS[subject][key]
-    return body_of(name, declared.inputs, Confirmable if declared.effects else Body)
-
-
-View = TypeVar("View", bound=Callable[..., Any])
-
-
-def _documented(subject: str, key: str, answers: Any) -> Callable[[View], View]:
-    declared = ACTIONS[subject][key]
-    request = _body(subject, key) if declared.inputs or declared.effects else None
-    if declared.effects:
-        answers = either(subject.title(), answers, EffectsSerializer)
-    return extend_schema(
-        request=request, summary=declared.label, description=declared.explanation, responses=answers
-    )
-
-
-def _route(subject: str, key: str) -> Any:
-    def post(self: "ClubResource[Any]", request: Request, pk: str) -> Response:
-        return self.confirmably(key) if ACTIONS[subject][key].effects else self.answer(self.carry_out(key))
-
-    post.__name__ = key.replace("-", "_")
-    answer: Any = (
-        serializers.PrivateMemberSerializer
-        if subject == "member" or key == "join"
-        else serializers.ClubSerializer
-    )
-    schema = _documented(subject, key, serializers.SanctionSerializer if key in DISCIPLINE else answer)
-    return schema(action(detail=True, methods=["post"], url_path=key)(post))
 
 
 class ClubResource(Resource[Row]):
-    subject: ClassVar[str]
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        for key, declared in ACTIONS[cls.subject].items():
-            if not declared.has_own_route:
-                setattr(cls, key.replace("-", "_"), _route(cls.subject, key))
-
-    def asked(self, key: str) -> tuple[Action, Any, dict[str, Any]]:
-        """The action, its subject and the body, once the caller is known to be allowed."""
-        declared, found = ACTIONS[self.subject][key], self.get_object()
-        declared.check(found, self.caller)  # type: ignore[arg-type]
-        return declared, found, self.body(_body(self.subject, key))
-
-    def carry_out(self, key: str) -> Any:
-        declared, found, body = self.asked(key)
-        return declared.perform(found, self.caller, arguments_in(body, declared.inputs))
-
-    def confirmably(self, key: str) -> Response:
-        declared, found, body = self.asked(key)
-        call = found, self.caller, arguments_in(body, declared.inputs)
-        return preview_or_do(
-            body,
-            lambda: declared.foresee(*call),
-            lambda: self.answer(declared.perform(*call)),
-            is_final=declared.is_final,
-        )
-
-    def answer(self, returned: object, status: int = 200) -> Response:
+    def answer(self, route: Route, returned: Any) -> Response:
         if isinstance(returned, Member):
-            return Response(self.member_serializer(returned.club)(returned).data, status)
-        if isinstance(returned, Sanction):
-            return Response(serializers.SanctionSerializer(returned).data, status)
-        return self.afresh()
+            return Response(self.member_serializer(returned.club)(returned).data, route.status)
+        return super().answer(route, returned) if route.answer else self.afresh()
 
     def member_serializer(self, club: Club) -> type[serializers.MemberSerializer]:
         is_staff = club.is_run_by(self.request.user)
@@ -108,14 +40,19 @@ class ClubResource(Resource[Row]):
 class Clubs(ClubResource[Club]):
     queryset = Club.objects.all()
     serializer_class = serializers.ClubSerializer
-    subject = "club"
+    declared = ACTIONS["club"]
+    routes = {
+        "join": Route(answer=serializers.PrivateMemberSerializer),
+        "add-member": Route("members", serializers.PrivateMemberSerializer, 201),
+        "roster": Route("roster", serializers.ImportedMemberSerializer, 201, many=True, is_upload=True),
+        "ban": Route("bans", serializers.SanctionSerializer, 201),
+        "add-staff": Route("staff", serializers.StaffSerializer, 201),
+    }
 
-    @extend_schema(summary=f"Clubs, {PAGE} at a time", parameters=[serializers.ClubFilter])
+    @extend_schema(summary="Clubs, 100 to a page", parameters=[serializers.ClubFilter, PAGE_PARAMETER])
     def list(self, request: Request) -> Response:
-        wanted = serializers.ClubFilter(data=request.query_params)
-        wanted.is_valid(raise_exception=True)
-        clubs = Club.objects.filter(pk__gt=wanted.validated_data["after"]).order_by("pk")[:PAGE]
-        return Response(self.get_serializer(clubs, many=True).data)
+        clubs = Club.objects.filter(pk__gt=validated(serializers.ClubFilter, request.query_params)["after"])
+        return paged_response(request, clubs.order_by("pk"), serializers.ClubSerializer)
 
     @extend_schema(summary="Found a club, and become its owner")
     def create(self, request: Request) -> Response:
@@ -138,11 +75,6 @@ class Clubs(ClubResource[Club]):
         staff = self.get_object().staff.select_related("user").order_by("pk")
         return Response(serializers.StaffSerializer(staff, many=True).data)
 
-    @_documented(subject, "add-staff", {201: serializers.StaffSerializer})
-    @staff.mapping.post
-    def add_staff(self, request: Request, pk: str) -> Response:
-        return Response(serializers.StaffSerializer(self.carry_out("add-staff")).data, 201)
-
     @extend_schema(
         summary="The members, for the club. Staff also get details, and can list applicants and guests",
         parameters=[serializers.MemberFilter],
@@ -150,24 +82,19 @@ class Clubs(ClubResource[Club]):
     )
     @action(detail=True)
     def members(self, request: Request, pk: str) -> Response:
-        club, wanted = self.get_object(), serializers.MemberFilter(data=request.query_params)
-        check_insider(club, request.user)
-        wanted.is_valid(raise_exception=True)
-        if wanted.validated_data["status"] != Member.Status.MEMBER:
+        check_insider(club := self.get_object(), request.user)
+        wanted = validated(serializers.MemberFilter, request.query_params)
+        if wanted["status"] != Member.Status.MEMBER:
             check_staff(club, request.user)
-        found = club.members.unmerged().filter(**wanted.validated_data).select_related("user").order_by("pk")
+        found = club.members.unmerged().filter(**wanted).select_related("user").order_by("pk")
         return Response(self.member_serializer(club)(found, many=True).data)
 
-    @_documented(subject, "add-member", {201: serializers.PrivateMemberSerializer})
-    @members.mapping.post
-    def add_member(self, request: Request, pk: str) -> Response:
-        return self.answer(self.carry_out("add-member"), 201)
-
-    @_documented(subject, "roster", {201: serializers.ImportedMemberSerializer(many=True)})
-    @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
     def roster(self, request: Request, pk: str) -> Response:
-        added, read = self.carry_out("roster"), {"encoding": encoding_in(request)}
-        return Response(serializers.ImportedMemberSerializer(added, many=True, context=read).data, 201)
+        def answer(added: Any) -> Response:
+            read = {"encoding": encoding_in(request)}
+            return Response(serializers.ImportedMemberSerializer(added, many=True, context=read).data, 201)
+
+        return self.perform("roster", answer)
 
     @extend_schema(summary="The bans that are in force", responses=serializers.SanctionSerializer(many=True))
     @action(detail=True, permission_classes=[IsAuthenticated])
@@ -175,27 +102,22 @@ class Clubs(ClubResource[Club]):
         check_staff(club := self.get_object(), self.caller)
         return self.sanctions(Sanction.objects.bans_in_force().filter(member__club=club))
 
-    @_documented(subject, "ban", {201: serializers.SanctionSerializer})
-    @bans.mapping.post
-    def ban(self, request: Request, pk: str) -> Response:
-        return self.answer(self.carry_out("ban"), 201)
-
 
 class Members(ClubResource[Member]):
     queryset = Member.objects.select_related("club", "user")
     serializer_class = serializers.PrivateMemberSerializer
-    subject = "member"
+    declared = ACTIONS["member"]
+    routes = {
+        "edit": Route(method="patch", summary="Change a member's name or details"),
+        **dict.fromkeys(DISCIPLINE, Route(answer=serializers.SanctionSerializer)),
+    }
 
     @extend_schema(summary="One member. Only staff get their details, and only the club their `status`")
     def retrieve(self, request: Request, pk: str) -> Response:
         member = privacy.member_shown(self.get_object(), request.user)
         if privacy.sees_membership(member, request.user):
-            return self.answer(member)
+            return self.answer(Route(), member)
         return Response(serializers.MemberSerializer(member).data | {"status": None})
-
-    @extend_schema(summary="Change a member's name or details", request=_body(subject, "edit"))
-    def partial_update(self, request: Request, pk: str) -> Response:
-        return self.answer(self.carry_out("edit"))
 
     @extend_schema(
         summary="Their history of discipline, for them and the staff",
@@ -210,7 +132,7 @@ class Members(ClubResource[Member]):
     @action(detail=False, methods=["post"])
     def claim(self, request: Request) -> Response:
         key = self.body(bodies.Claim)["private_url"].rstrip("/").rpartition("/")[2]
-        return self.answer(identity.claim(member=identity.member_for_link(key), user=self.caller))
+        return self.answer(Route(), identity.claim(member=identity.member_for_link(key), user=self.caller))
 
 
 router = SimpleRouter()

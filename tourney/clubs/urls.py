@@ -1,6 +1,8 @@
 from django.urls import path
 
-from .views import actions, home, members, settings
+from .actions import ACTIONS
+from .views import home, members, settings
+from .views.actions import ClubPage
 
 app_name = "clubs"
 
@@ -12,8 +14,10 @@ urlpatterns = [
     path("clubs/<slug:slug>/members/", members.member_list, name="members"),
     path("clubs/<slug:slug>/members/roster/", members.roster, name="roster"),
     path("clubs/<slug:slug>/discipline/", members.discipline_history, name="discipline"),
-    path("clubs/<slug:slug>/do/<slug:key>/", actions.on_club, name="club-action"),
+    path("clubs/<slug:slug>/do/<slug:key>/", ClubPage.as_view(actions=ACTIONS["club"]), name="club-action"),
     path("members/<int:pk>/", members.member, name="member"),
-    path("members/<int:pk>/do/<slug:key>/", actions.on_member, name="member-action"),
+    path(
+        "members/<int:pk>/do/<slug:key>/", ClubPage.as_view(actions=ACTIONS["member"]), name="member-action"
+    ),
     path("members/pass/<slug:key>/", members.claim, name="claim"),
 ]

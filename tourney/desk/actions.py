@@ -3,98 +3,100 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpResponse
+from django.shortcuts import redirect
 
 from barpoint.core.accounts.services import current_user
-from barpoint.core.errors import NotFound, Refusal
+from barpoint.core.actions.action import Done, Preview
+from barpoint.core.actions.forms import InputForm
+from barpoint.core.actions.pages import ActionPage
+from barpoint.core.actions.sights import Stale
+from barpoint.core.effects import EffectsChanged
 
-from ..events import previews, sights
-from ..events.action import Preview, as_seen
-from ..events.action_forms import InputForm
-from ..events.all_actions import ACTIONS, Action, Subject, event_of
+from ..events.acting import event_of
 from ..events.editing import check_director
+from ..events.entries.roster_input import Roster
 from ..events.results import reports
-from ..models import Call, Entrant, Event, Pairing, Stage
+from ..models import Pairing
 from ..pages.cards import lone_card
 from ..pages.window import PLAYERS
+from ..roster import is_plain_list
 from . import roster
 from .feedback import message_for
 
-SUBJECTS: dict[str, Any] = {
-    "event": Event,
-    "stage": Stage,
-    "pairing": Pairing,
-    "entrant": Entrant,
-    "call": Call,
-}
+
+class TakesRosters(ActionPage):
+    """Anything but a plain list of names is shown as it was read, before anybody is added."""
+
+    def roster_page(self, refusal: str = "") -> HttpResponse:
+        raise NotImplementedError
+
+    def receive(self) -> HttpResponse:
+        request, names = self.request, self.request.POST.get("names", "")
+        takes_one = any(isinstance(each, Roster) for each in self.attempt.action.inputs)
+        is_unread = takes_one and "previewed" not in request.POST
+        if is_unread and (request.FILES or (names.strip() and not is_plain_list(names))):
+            return self.roster_page()
+        return super().receive()
+
+    def refused(self, form: InputForm, status: int) -> HttpResponse:
+        if "previewed" in self.request.POST:  # The action's own form would show the names as CSV.
+            return self.roster_page(str(form.non_field_errors()[-1]))
+        return super().refused(form, status)
 
 
-@login_required
-def act(request: HttpRequest, kind: str, pk: int, key: str) -> HttpResponse:
-    subject = get_object_or_404(SUBJECTS[kind], pk=pk)
-    event = event_of(subject)
-    check_director(event, current_user(request))
-    if (action := ACTIONS[kind].get(key)) is None:
-        raise NotFound("A director has no such action.")
-    is_search = "search" in request.POST
-    if not is_search and roster.must_be_read_first(request, action.inputs):
-        return roster.preview(request, event.pk)
-    posted = (request.POST, request.FILES) if request.method == "POST" and not is_search else ()
-    suggested = {} if action.edits else request.GET.dict()
-    form = InputForm(*posted, inputs=action.inputs, subject=subject, edits=action.edits, initial=suggested)
-    context, status = {"event": event, "kind": kind, "subject": subject, "action": action, "form": form}, 200
-    seen = request.POST.get(sights.FIELD)
-    if is_search:
-        form.keep(request.POST)
-    if form.is_valid():
+class DeskPage(TakesRosters):
+    template_name = "desk/action.html"
+
+    def begin(self, key: str, path: dict[str, Any]) -> None:
+        super().begin(key, path)
+        self.event = event_of(self.attempt.subject)
+        check_director(self.event, current_user(self.request))  # A player has buttons of their own.
+
+    def roster_page(self, refusal: str = "") -> HttpResponse:
+        return roster.preview(self.request, self.event.pk, refusal)
+
+    def form(self, *posted: Any, **options: Any) -> InputForm:
+        suggested = {} if self.attempt.action.edits else self.request.GET.dict()
+        return super().form(*posted, initial=suggested, **options)
+
+    def receive(self) -> HttpResponse:
+        if "search" not in self.request.POST:
+            return super().receive()
+        form = self.form()
+        form.keep(self.request.POST)
+        return self.show(form)
+
+    def submit(self, form: InputForm, confirmation: str) -> HttpResponse:
         try:
-            outcome = _attempt(request, action, subject, form.arguments)
-        except previews.EffectsChanged as changed:
-            context |= {"consequences": changed.consequences, "has_changed": True}
-        except Refusal as refusal:
-            if isinstance(refusal, sights.Stale):
-                if not (action.edits or "reason" in request.POST):
-                    # Nothing typed is lost, and the desk shows what the button would do now.
-                    messages.error(request, refusal.message)
-                    return redirect("tourney:desk", event.pk)
-                seen = None  # They have been told, so the form may be sent again.
-            if roster.was_previewed(request):
-                return roster.preview(request, event.pk, refusal.message)
-            form.add_error(None, refusal.message)
-            status = refusal.status
-        else:
-            if isinstance(outcome, previews.Done):
-                messages.success(request, message_for(outcome))
-                return redirect("tourney:desk", event.pk)
-            context |= outcome
-    elif posted:
-        status = Refusal.status
-    context["seen"] = action.sight(subject).digest(subject) if seen is None else seen
-    context["wanted"] = wanted = request.POST.get("wanted", "")[:100]
-    form.shorten(PLAYERS, wanted)
-    if isinstance(subject, Pairing):
-        context |= {"card": lone_card(subject), "reports": reports.reports_on(subject)}
-    return render(request, "desk/action.html", context, status=status)
+            return self.finish(self.attempt.confirm(confirmation)) if confirmation else self._try(form)
+        except EffectsChanged as changed:
+            return self.show(form, consequences=changed.preview, has_changed=True)
+        except Stale as stale:
+            if self.attempt.action.edits or "reason" in self.request.POST:
+                raise
+            # Nothing typed is lost, and the desk shows what the button would do now.
+            messages.error(self.request, stale.message)
+            return redirect("tourney:desk", self.event.pk)
 
+    def _try(self, form: InputForm) -> HttpResponse:
+        """Carry it out, unless there is something that the director must see first."""
+        attempt, question = self.attempt, self.attempt.question()
+        if attempt.action.preview is Preview.NEVER and not question:
+            return self.finish(attempt.carry_out())
+        found = attempt.preview()
+        if question or found.undoes_something or (attempt.action.preview is Preview.ALWAYS and found.rulings):
+            return self.show(form, consequences=found, question=question)
+        return self.finish(attempt.confirm(found.confirmation))
 
-def _attempt(
-    request: HttpRequest, action: Action, subject: Subject, arguments: dict[str, Any]
-) -> previews.Done | dict[str, Any]:
-    """Carry it out, or return what the director must see first."""
-    change, event_id = action.change(subject, current_user(request), arguments), event_of(subject).pk
-    sight, seen = action.sight(subject), request.POST.get(sights.FIELD)
-    if request.FILES:  # Reading a file takes too long to do under the event's lock.
-        sight.check(subject, seen)
-    else:
-        change = as_seen(change, subject, sight, seen)
-    if confirmation := request.POST.get("confirmation", "")[:64]:
-        return previews.confirm(event_id, change, confirmation)
-    question = action.question(subject, arguments) if action.question else ""
-    if action.preview is Preview.NEVER and not question:
-        return previews.carry_out(change)
-    found = previews.preview(event_id, change)
-    if question or found.undoes_something or (action.preview is Preview.ALWAYS and found.rulings):
-        return {"consequences": found, "question": question}
-    return previews.confirm(event_id, change, found.confirmation, found)
+    def finish(self, done: Done) -> HttpResponse:
+        messages.success(self.request, message_for(done))
+        return redirect("tourney:desk", self.event.pk)
+
+    def show(self, form: InputForm, status: int = 200, **context: Any) -> HttpResponse:
+        subject, wanted = self.attempt.subject, self.request.POST.get("wanted", "")[:100]
+        form.shorten(PLAYERS, wanted)
+        if isinstance(subject, Pairing):
+            context |= {"card": lone_card(subject), "reports": reports.reports_on(subject)}
+        kind = subject._meta.model_name
+        return super().show(form, status, event=self.event, kind=kind, wanted=wanted, **context)

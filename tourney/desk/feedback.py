@@ -2,8 +2,9 @@
 
 from django.utils.html import format_html
 
+from barpoint.core.actions.action import Done
+
 from ..events.all_actions import address_of
-from ..events.previews import Done
 from ..formats.base import count_of
 from ..models import Pairing
 from ..pages.cards import lone_card

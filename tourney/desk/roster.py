@@ -14,8 +14,6 @@ from django.utils.translation import gettext
 from barpoint.core.errors import Refusal
 from games.decoding import ENCODINGS
 
-from ..events.entries import roster_input
-from ..events.inputs import Input
 from ..roster import (
     ENTRANT_DETAILS,
     HEADER_ROWS,
@@ -28,7 +26,6 @@ from ..roster import (
     Roster,
     RosterError,
     as_csv,
-    is_plain_list,
     name_key,
     read_pasted,
     tidy,
@@ -55,19 +52,6 @@ def preview(request: HttpRequest, pk: int, refusal: str = "") -> HttpResponse:
         "refusal": refusal,
     }
     return render(request, "desk/roster.html", context, status=Refusal.status if refusal else 200)
-
-
-def must_be_read_first(request: HttpRequest, inputs: Iterable[Input]) -> bool:
-    """Anything but a plain list of names is shown as it was read, before anybody is added."""
-    if was_previewed(request) or not any(isinstance(each, roster_input.Roster) for each in inputs):
-        return False
-    names = request.POST.get("names", "")
-    return bool(request.FILES or (names.strip() and not is_plain_list(names)))
-
-
-def was_previewed(request: HttpRequest) -> bool:
-    """Then a refusal belongs on this page: the action's own form would show the names as CSV."""
-    return "previewed" in request.POST
 
 
 def preview_context(

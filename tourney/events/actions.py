@@ -5,22 +5,22 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from barpoint.core.actions import inputs
+from barpoint.core.actions.action import Action, Preview
 from games.engine import get_variant
 from games.extensions import computers
 
 from ..formats.base import MAX_ENTRANTS
-from ..leagues import play_by_rulings
 from ..models import Entrant, Event
-from ..models.events import MAX_DAYS
 from ..models.log import MAX_MESSAGE_LENGTH
 from ..models.stages import MAX_STAGES
 from ..roster import MAX_NAME_LENGTH, MAX_RATING
-from . import adjudication, inputs, running, setup, sights
-from .action import Action, Preview
+from . import adjudication, reopening, running, setup, sights
 from .editing import OPEN
 from .entries import member_actions as members
 from .entries import services as entries
 from .entries.roster_input import Roster
+from .inputs import TwoPlayers, reason
 from .stages import releases, rounds, stage_setup
 from .stages.stage_inputs import StageSettings
 
@@ -88,12 +88,12 @@ ACTIONS = {
     "swap": Action(
         "Swap two players",
         rounds.swap,
-        (inputs.TwoPlayers(_playing), _stage("The first that has a round ready")),
+        (TwoPlayers(_playing), _stage("The first that has a round ready")),
         about=sights.PROPOSAL,
     ),
     "call-start": Action("START", running.call_start, preview=Preview.NEVER, about=sights.HELD_TABLES),
     "call-stop": Action("STOP", running.call_stop, preview=Preview.NEVER, about=sights.RUNNING_TABLES),
-    "roster": Action("Add players", entries.add_roster, (Roster(),), "One name a line.", has_own_route=True),
+    "roster": Action("Add players", entries.add_roster, (Roster(),), "One name a line."),
     "add-bots": Action(
         "Add computer players",
         entries.add_bots,
@@ -102,14 +102,13 @@ ACTIONS = {
             inputs.number("number", 1, entries.MAX_BOTS_PER_ACCOUNT, initial=1),
         ),
     ),
-    "add-account": Action("Add a player by account", entries.add_entrant, NEWCOMER, has_own_route=True),
+    "add-account": Action("Add a player by account", entries.add_entrant, NEWCOMER),
     **members.ACTIONS,
     "announce": Action(
         "Announce",
         setup.announce,
         (inputs.text("text", MAX_MESSAGE_LENGTH, "Announcement"),),
         preview=Preview.NEVER,
-        has_own_route=True,
     ),
     "add-director": Action("Add a co-director", setup.add_director, (USERNAME,), preview=Preview.NEVER),
     "remove-director": Action(
@@ -120,36 +119,26 @@ ACTIONS = {
         stage_setup.add_stage,
         (StageSettings(is_new=True),),
         "A consolation, a last chance or a playoff, which takes its players from an earlier stage.",
-        has_own_route=True,
     ),
     "pause": Action(
         "Pause the event",
         adjudication.pause_event,
-        (inputs.reason(),),
+        (reason(),),
         "Every match stops, and no new one is called, until you resume.",
         lambda event: event.status == Event.Status.RUNNING,
     ),
     "resume": Action(
         "Resume the event",
         adjudication.resume_event,
-        (inputs.reason(),),
+        (reason(),),
         "Matches go on from where they stood, except one that is paused for a reason of its own.",
         lambda event: event.status == Event.Status.PAUSED,
         about=sights.PAUSE,
     ),
-    "postpone": Action(
-        "Put the dates back",
-        play_by_rulings.postpone,
-        (inputs.number("days", 1, MAX_DAYS, "By how many days", initial=7), inputs.reason()),
-        "Every match that is still to be played gets a later play-by date, as for a holiday.",
-        lambda event: event.is_arranged and event.is_under_way,
-        Preview.NEVER,
-        about=sights.DATES,
-    ),
     "take-back": Action(
         "Take back a round",
         rounds.take_back_round,
-        (_stage("The one that played last"), inputs.reason()),
+        (_stage("The one that played last"), reason()),
         "The latest round is voided with its Bux and ratings, and is paired again.",
         lambda event: event.first_stage.released_rounds and event.status != Event.Status.CANCELLED,
         Preview.ALWAYS,
@@ -158,7 +147,7 @@ ACTIONS = {
     "end": Action(
         "End the event early",
         adjudication.end_event,
-        (inputs.reason(),),
+        (reason(),),
         "Unfinished matches are voided. Places and the purse follow the standings as they are.",
         lambda event: event.is_under_way,
         Preview.ALWAYS,
@@ -166,15 +155,15 @@ ACTIONS = {
     "cancel": Action(
         "Cancel the event",
         adjudication.cancel_event,
-        (inputs.reason(),),
+        (reason(),),
         _("There will be no champion and no purse. Results so far stand, and it can be reopened."),
         lambda event: event.status in OPEN,
         Preview.ALWAYS,
     ),
     "reopen": Action(
         _("Reopen the event"),
-        adjudication.reopen_event,
-        (inputs.reason(),),
+        reopening.reopen_event,
+        (reason(),),
         _("It goes on from where it stood when it was cancelled. Fees in Bux are taken again."),
         lambda event: event.status == Event.Status.CANCELLED,
         Preview.ALWAYS,

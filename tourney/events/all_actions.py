@@ -1,34 +1,37 @@
 """All that a director can do, each declared once. The pages, the API and the admin are derived from it."""
 
-from django.urls import reverse
+from barpoint.core.actions.action import Actions
+from barpoint.core.actions.sights import NOTHING
 
+from ..models import Call, Entrant, Event, Pairing, Stage
 from . import actions as events
-from .action import Action, Subject, event_of
+from . import sights
+from .acting import Rehearsed, Subject, directors
 from .entries import actions as entrants
 from .results import actions as pairings
 from .stages import actions as stages
 
-__all__ = ["ACTIONS", "Action", "Subject", "address_of", "event_of", "offers"]
-
-#: By the name of the subject's model, which is also the name of the services' argument, and then by key.
-ACTIONS: dict[str, dict[str, Action]] = {
-    "event": events.ACTIONS,
-    "stage": stages.ACTIONS,
-    "pairing": pairings.ACTIONS,
-    "entrant": entrants.ACTIONS,
-    "call": entrants.CALL_ACTIONS,
+ACTIONS = {
+    kind: Actions(
+        kind, model, actions, who=directors, about=sight, attempts=Rehearsed, page=f"tourney:{kind}-action"
+    )
+    for kind, model, actions, sight in (
+        ("event", Event, events.ACTIONS, NOTHING),
+        ("stage", Stage, stages.ACTIONS, NOTHING),
+        ("pairing", Pairing, pairings.ACTIONS, sights.TABLE),
+        ("entrant", Entrant, entrants.ACTIONS, sights.HOLDER),
+        ("call", Call, entrants.CALL_ACTIONS, sights.CALL),
+    )
 }
 
 
+def actions_on(subject: Subject) -> Actions:
+    return next(actions for actions in ACTIONS.values() if isinstance(subject, actions.model))
+
+
 def address_of(subject: Subject, key: str) -> str:
-    return reverse(f"tourney:{subject._meta.model_name}-action", args=[subject.pk, key])
+    return actions_on(subject).address(subject, key)
 
 
 def offers(subject: Subject) -> list[tuple[str, str]]:
-    """Labels and addresses of what a director can do to this, as things stand."""
-    actions = ACTIONS[str(subject._meta.model_name)]
-    return [
-        (str(a.label), address_of(subject, key))
-        for key, a in actions.items()
-        if a.offered and a.offered(subject)
-    ]
+    return (actions := actions_on(subject)).offers(subject, among=actions)

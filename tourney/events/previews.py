@@ -10,6 +10,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
+from barpoint.core.actions.action import Done
+from barpoint.core.effects import EffectsChanged
 from barpoint.core.errors import Conflict
 
 from .. import signals
@@ -17,7 +19,7 @@ from ..formats import side_effects
 from ..formats.event_places import event_standings
 from ..formats.stages import ReconciledStages, reconcile_event
 from ..formats.values import STAND_IN, Status, StoredPairing
-from ..models import Entrant, Event, Pairing, Ruling, Stage
+from ..models import Entrant, Event, Pairing, Stage
 from . import log
 from .advancing import is_finished
 from .editing import editing
@@ -92,20 +94,6 @@ class Consequences:
             ],
         )
         return f"{self.nonce}.{hashlib.sha256(repr(shown).encode()).hexdigest()[:32]}"
-
-
-class EffectsChanged(Conflict):
-    code = "effects_changed"
-
-    def __init__(self, consequences: Consequences) -> None:
-        super().__init__("Something has happened since the preview, and this would now do something else.")
-        self.consequences = consequences
-
-
-class Done(NamedTuple):
-    returned: object
-    entries: list[Ruling]
-    is_repeat: bool = False
 
 
 def preview(event_id: int, change: Change) -> Consequences:

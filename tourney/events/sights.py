@@ -1,45 +1,15 @@
-"""What a button was about when its page showed it, so that a stale press does nothing that was not on screen.
+"""What the buttons of an event are about."""
 
-A form carries a digest of each thing that its action would have touched. It is refused if the action would
-now touch anything else. That something has merely gone, as when a table ends before STOP, does not matter.
-"""
-
-import hashlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import QuerySet
-from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from barpoint.core.errors import Conflict
+from barpoint.core.actions.sights import Sight
 
 from ..models import Event, Pairing, Ruling, Stage
 from .loading import as_it_stands
 from .rooms import tables
-
-FIELD = "seen"
-
-
-class Stale(Conflict):
-    code = "stale"
-
-
-@dataclass(frozen=True)
-class Sight:
-    #: Plain values, for a subject.
-    things: Callable[[Any], Iterable[object]]
-    #: For whoever presses after they have changed.
-    refusal: str | Promise
-
-    def digest(self, subject: Any) -> str:
-        return " ".join(hashlib.sha256(repr(each).encode()).hexdigest()[:8] for each in self.things(subject))
-
-    def check(self, subject: Any, seen: str | None) -> None:
-        """A script that posts by hand has seen nothing, and means things as they are."""
-        if seen is not None and not set(self.digest(subject).split()) <= set(seen.split()):
-            raise Stale(str(self.refusal) % {"subject": subject})
 
 
 def _players(pairing: Pairing) -> list[object]:
@@ -81,7 +51,6 @@ def _ties(stage: Stage) -> Iterable[object]:
     return [sorted(tie.entrants) for tie in as_it_stands(stage.event)[stage.pk].open_ties[:1]]
 
 
-NOTHING = Sight(lambda subject: (), "")
 PLAYERS = Sight(
     _players,
     _("A player has changed since the page showed this match, so nothing was saved. It is now %(subject)s."),
@@ -112,6 +81,10 @@ ADDED_TIME = Sight(
 HOLDER = Sight(
     lambda entrant: [_latest(entrant.event.rulings.filter(entrant=entrant), "replace")],
     _("%(subject)s has taken over this entry since the page showed it, so nothing was changed."),
+)
+NAME = Sight(
+    lambda entrant: [entrant.name],
+    _("This entry has become %(subject)s's since the page showed it, so nothing was changed."),
 )
 CALL = Sight(
     lambda call: [call.text],

@@ -14,13 +14,14 @@ class LeaguesConfig(AppConfig):
         from ..events import broadcasts
         from ..models import Ruling, pacing
         from ..notices.news import changes
-        from . import arranging, fragments, notices, play_by, reminders
+        from . import actions, arranging, fragments, notices, play_by, reminders
         from .models import Fixture
         from .pacing import League
 
         pacing.register(League)
         pacing.pairings_opened.connect(play_by.date_fixtures, League)
         pacing.play_resumed.connect(play_by.give_back_lost_time, League)
+        actions.add_rulings()
         deadlines.register(Fixture, reminders.run_deadline, lock_order=30)
         signals.fixtures_dated.connect(reminders.fixtures_dated)
         signals.result_reported.connect(notices.result_reported)

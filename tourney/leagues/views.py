@@ -1,9 +1,7 @@
 """A player's one page of fixtures, and their calendar: for an account, or under a private link."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -12,15 +10,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from barpoint.core.accounts.services import current_user
-from barpoint.core.errors import Refusal
+from barpoint.core.actions.pages import posted, press
 
 from ..events.entries import services as entries
-from ..events.results import reports, transcripts
+from ..events.results import reports
 from ..models import Entrant, Event, Pairing
 from ..pages.addresses import full_address
 from ..public import playing
-from . import arranging, feeds
-from .forms import AcceptanceForm, ProposalForm, TranscriptForm
+from . import feeds
+from .actions import FIXTURE
 from .listing import entries_of
 from .models import Feed
 
@@ -54,34 +52,17 @@ def _act(request: HttpRequest, holder: Entrant | None) -> HttpResponse:
         feeds.replace_feed(user=current_user(request))
         messages.success(request, "Your calendar has a new address. The old one no longer works.")
         return redirect(request.path)
-    pairing: Pairing = playing.posted(request, "pairing", Pairing.objects.select_related("event"))
+    pairing: Pairing = posted(request, "pairing", Pairing.objects.select_related("event"))
     entrant = holder or reports.entry_of(pairing.event, current_user(request))
-    match request.POST.get("do"):
-        case "propose":
-            arranging.propose(pairing=pairing, entrant=entrant, **_valid(request, ProposalForm))
-        case "accept-time":
-            arranging.accept(pairing=pairing, entrant=entrant, **_valid(request, AcceptanceForm))
-        case "ready":
-            arranging.say_ready(pairing=pairing, entrant=entrant)
-            pairing.refresh_from_db()
-            if pairing.match and pairing.status == Pairing.Status.READY:
-                return redirect(pairing.match)
-        case "stop-waiting":
-            arranging.stop_waiting(pairing=pairing, entrant=entrant)
-        case "transcript":
-            transcripts.attach_own(pairing=pairing, entrant=entrant, **_valid(request, TranscriptForm))
-            messages.success(request, "The transcript is attached.")
-        case _:
-            if question := playing.act(request, entrant, entrant.user):
-                return question
+    if (key := request.POST.get("do", "")) in FIXTURE:
+        press(request, FIXTURE.attempt(key, pairing, entrant))
+    elif question := playing.act(request, entrant):
+        return question
+    if key == "ready":
+        pairing.refresh_from_db()
+        if pairing.match and pairing.status == Pairing.Status.READY:
+            return redirect(pairing.match)
     return redirect(f"{request.path}#fixture-{pairing.pk}")
-
-
-def _valid(request: HttpRequest, kind: type[forms.Form]) -> dict[str, Any]:
-    form = kind(request.POST, request.FILES)
-    if not form.is_valid():
-        raise Refusal(" ".join(str(problem) for problems in form.errors.values() for problem in problems))
-    return form.cleaned_data
 
 
 @require_safe

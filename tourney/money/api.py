@@ -7,9 +7,10 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ..api.base import Resource
-from ..events.action_forms import Body
-from ..events.inputs import identifier
+from barpoint.core.actions.api import Resource
+from barpoint.core.actions.forms import Body
+from barpoint.core.actions.inputs import identifier
+
 from ..models import Event
 from . import services
 from .models import Pot

@@ -1,27 +1,16 @@
-"""What a player does, signed in or from their private link."""
+"""A player's buttons, signed in or under their private link."""
 
-from functools import partial
-from typing import Any
-
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from barpoint.core.accounts.services import current_user
+from barpoint.core.actions.pages import posted, press
 from barpoint.core.errors import Refusal
-from barpoint.core.models import User
 
-from ..api.bodies import MESSAGE, REPORT
-from ..events import sights
-from ..events.action import as_seen
-from ..events.action_forms import InputForm
 from ..events.entries import services as entries
-from ..events.inputs import Input
-from ..events.results import reports
-from ..events.results.actions import short_score
-from ..events.stages import stage_running
+from ..events.player_actions import ENTRY, PAIRING, STAGE
 from ..models import Entrant, Event, Pairing
 
 
@@ -34,39 +23,19 @@ def join(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(event)
 
 
-def act(request: HttpRequest, entrant: Entrant, by: User | None) -> HttpResponse | None:
+def act(request: HttpRequest, entrant: Entrant) -> HttpResponse | None:
     """Carry out a button of the `entry` fragment, or return a question that must be answered first."""
-    match request.POST.get("do"):
-        case "check-in":
-            entries.check_in(entrant=entrant, by=by)
-        case "accept":
-            entries.accept(entrant=entrant, by=by)
-        case "sign-up":
-            stage_running.sign_up(
-                stage=posted(request, "stage", entrant.event.stages), by=by, entrant=entrant.pk
-            )
-        case "decline":
-            stage_running.decline(
-                stage=posted(request, "stage", entrant.event.stages), by=by, entrant=entrant.pk
-            )
-        case "leave":
-            entries.remove(entrant=entrant, by=by)
-        case "withdraw":
-            entries.withdraw(entrant=entrant, by=by)
-        case "return":
-            reports.call_director(entrant=entrant, pairing=None)
-        case "call":
-            _call(request, entrant, posted(request, "pairing", entrant.event.pairings))
-        case "report" | "confirm" as button:
-            pairing = posted(request, "pairing", entrant.event.pairings)
-            report = _valid(request, REPORT, pairing)
-            if (question := short_score(pairing, report)) and "sure" not in request.POST:
-                return render(request, "desk/short_score.html", {"question": question, "pairing": pairing})
-            change = partial(reports.report, pairing=pairing, entrant=entrant, **report)
-            sight = sights.REPORT if button == "confirm" else sights.PLAYERS
-            as_seen(change, pairing, sight, request.POST.get(sights.FIELD))()
-        case _:
-            raise Refusal("There is no such button.")
+    key, event = request.POST.get("do", ""), entrant.event
+    if key in ENTRY:
+        attempt = ENTRY.attempt(key, entrant, entrant)
+    elif key in STAGE:
+        attempt = STAGE.attempt(key, posted(request, "stage", event.stages), entrant)
+    elif key in PAIRING:
+        attempt = PAIRING.attempt(key, posted(request, "pairing", event.pairings), entrant)
+    else:
+        raise Refusal("There is no such button.")
+    if question := press(request, attempt):
+        return render(request, "desk/short_score.html", {"question": question, "pairing": attempt.subject})
     return None
 
 
@@ -74,22 +43,5 @@ def act(request: HttpRequest, entrant: Entrant, by: User | None) -> HttpResponse
 @require_POST
 def call_director(request: HttpRequest, pk: int) -> HttpResponse:
     pairing = get_object_or_404(Pairing, pk=pk)
-    _call(request, reports.entry_of(pairing.event, current_user(request)), pairing)
+    press(request, PAIRING.attempt("call", pairing, request.user))
     return redirect(pairing.match if pairing.match and pairing.status == Pairing.Status.READY else pairing)
-
-
-def _call(request: HttpRequest, entrant: Entrant, pairing: Pairing) -> None:
-    reports.call_director(entrant=entrant, pairing=pairing, **_valid(request, MESSAGE, pairing))
-    messages.success(request, "The director has been called.")
-
-
-def posted(request: HttpRequest, name: str, among: Any) -> Any:
-    number = request.POST.get(name, "")[:18]
-    return get_object_or_404(among, pk=number if number.isdecimal() else 0)
-
-
-def _valid(request: HttpRequest, inputs: tuple[Input, ...], pairing: Pairing) -> dict[str, Any]:
-    form = InputForm(request.POST, inputs=inputs, subject=pairing)
-    if not form.is_valid():
-        raise Refusal(" ".join(str(problem) for problems in form.errors.values() for problem in problems))
-    return form.arguments

@@ -42,8 +42,7 @@ def _own_entry(request: HttpRequest, event: Event) -> Entrant | None:
 def event(request: HttpRequest, pk: int) -> HttpResponse:
     event = get_object_or_404(Event, pk=pk)
     if request.method == "POST":
-        user = current_user(request)
-        return act(request, reports.entry_of(event, user), user) or redirect(event)
+        return act(request, reports.entry_of(event, current_user(request))) or redirect(event)
     return _event_page(request, "public/event.html", event, _own_entry(request, event))
 
 
@@ -57,7 +56,7 @@ def private_page(request: HttpRequest, key: str) -> HttpResponse:
         messages.success(request, "The entry is yours, with any Bux that it has earned.")
         return redirect(entrant.event)
     has_left = request.POST.get("do") == "leave"
-    return act(request, entrant, None) or redirect(entrant.event if has_left else entrant.private_url)
+    return act(request, entrant) or redirect(entrant.event if has_left else entrant.private_url)
 
 
 def _event_page(request: HttpRequest, template: str, event: Event, entrant: Entrant | None) -> HttpResponse:

@@ -6,12 +6,20 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ..api.base import Confirmable, Resource, preview_or_do
-from ..api.serializers import EffectsSerializer
+from barpoint.core.actions.action import Action, Actions
+from barpoint.core.actions.api import Resource, Route
+
 from ..clubs.access import check_staff
+from ..clubs.actions import STAFF
 from ..clubs.models import Club
 from . import services, tables
 from .models import Season
+
+DELETE = Action(
+    "Delete a season; its events stay",
+    services.delete_season,
+    effects=lambda season, by: services.effects_of_deleting(season),
+)
 
 
 class SeasonSerializer(serializers.ModelSerializer[Season]):
@@ -69,6 +77,8 @@ class ClubSeasons(Resource[Club]):
 class Seasons(Resource[Season]):
     queryset = Season.objects.select_related("club")
     serializer_class = SeasonSerializer
+    declared = Actions("season", Season, {"delete": DELETE}, who=STAFF)
+    routes = {"delete": Route(method="delete", status=204)}
 
     @extend_schema(summary="One season")
     def retrieve(self, request: Request, pk: str) -> Response:
@@ -80,21 +90,6 @@ class Seasons(Resource[Season]):
         check_staff(season.club, self.caller)
         services.change_season(season=season, by=self.caller, **self.body(SeasonSerializer, partial=True))
         return self.afresh()
-
-    @extend_schema(
-        summary="Delete a season; its events stay",
-        request=Confirmable,
-        responses={200: EffectsSerializer, 204: None},
-    )
-    def destroy(self, request: Request, pk: str) -> Response:
-        season = self.get_object()
-        check_staff(season.club, self.caller)
-
-        def delete() -> Response:
-            services.delete_season(season=season, by=self.caller)
-            return Response(status=204)
-
-        return preview_or_do(self.body(Confirmable), lambda: services.effects_of_deleting(season), delete)
 
     @extend_schema(summary="The table, by place", responses=SeasonStandingSerializer(many=True))
     @action(detail=True)

@@ -9,15 +9,15 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from barpoint.core.actions.api import Resource
+from barpoint.core.actions.forms import Body
+from barpoint.core.actions.inputs import identifier
 from barpoint.core.api_input import validated
 from barpoint.core.timekeeping import now
 
-from ..api.base import Resource
 from ..api.serializers import EventSerializer, NewEventSerializer
 from ..clubs.access import check_staff
 from ..clubs.models import Club
-from ..events.action_forms import Body
-from ..events.inputs import identifier
 from ..models import Event
 from ..models.log import MAX_MESSAGE_LENGTH
 from ..money.api import PotSerializer

@@ -3,21 +3,32 @@
 from django import template
 from django.utils.html import format_html
 
+from barpoint.core.actions.sights import FIELD, Sight
+
 from ..events import sights
-from ..events.all_actions import ACTIONS, Subject
+from ..events.acting import Subject
+from ..events.all_actions import actions_on
 from ..models import Pairing
 
 register = template.Library()
 
 
-def _field(sight: sights.Sight, subject: object) -> str:
-    return format_html('<input type="hidden" name="{}" value="{}">', sights.FIELD, sight.digest(subject))
+def _field(sight: Sight, subject: object) -> str:
+    return format_html('<input type="hidden" name="{}" value="{}">', FIELD, sight.digest(subject))
 
 
 @register.simple_tag
 def seen(subject: Subject, key: str) -> str:
     """For a form that posts this director's action."""
-    return _field(ACTIONS[str(subject._meta.model_name)][key].sight(subject), subject)
+    return _field(actions_on(subject).sight(key), subject)
+
+
+@register.simple_tag
+def posts(subject: Subject, key: str) -> str:
+    """The attributes of a button that posts this director's action, in a form that others share."""
+    actions = actions_on(subject)
+    digest = actions.sight(key).digest(subject)
+    return format_html('formaction="{}" name="{}" value="{}"', actions.address(subject, key), FIELD, digest)
 
 
 @register.simple_tag

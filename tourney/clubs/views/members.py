@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +11,7 @@ from django.urls import reverse
 
 from barpoint.core.accounts.services import current_user
 from barpoint.core.errors import Refusal
+from barpoint.core.paging import requested_page
 
 from ...desk.roster import preview_context
 from ...events import privacy
@@ -39,9 +39,7 @@ def member_list(request: HttpRequest, slug: str) -> HttpResponse:
     shows_guests = is_staff and "guests" in request.GET
     listed = known.filter(status=Member.Status.GUEST if shows_guests else Member.Status.MEMBER)
     matching = Q(name_key__contains=name_key(words)) | (Q(email__icontains=words) if is_staff else Q())
-    page = Paginator(listed.filter(matching).order_by("name_key"), ROWS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = requested_page(request, listed.filter(matching).order_by("name_key"), ROWS_A_PAGE)
     rankings = extensions.results.rankings(club)
     context = {
         "club": club,
@@ -74,7 +72,7 @@ def roster(request: HttpRequest, slug: str, refusal: str = "") -> HttpResponse:
 def discipline_history(request: HttpRequest, slug: str) -> HttpResponse:
     club = _staffed(request, slug)
     sanctions = Sanction.objects.filter(member__club=club).select_related("member", "by", "lifted_by")
-    page = Paginator(sanctions.order_by("-pk"), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, sanctions.order_by("-pk"), ROWS_A_PAGE)
     return render(request, "clubs/discipline.html", {"club": club, "page": page})
 
 
@@ -83,7 +81,7 @@ def member(request: HttpRequest, pk: int) -> HttpResponse:
     privacy.member_shown(found, request.user)
     is_staff = found.club.is_run_by(request.user)
     history = MemberHistory(found, 1, RECENT)
-    page = Paginator(history.all_entries, RECENT).get_page(request.GET.get("page"))
+    page = requested_page(request, history.all_entries, RECENT)
     context: dict[str, Any] = {
         "club": found.club,
         "member": found,

@@ -2,12 +2,16 @@
 
 from functools import partial
 
+from barpoint.core.actions import inputs
+from barpoint.core.actions.action import Action, Preview
+
 from ...formats.base import MAX_ENTRANTS
 from ...models import Entrant
 from ...roster import MAX_NAME_LENGTH, MAX_RATING
-from .. import adjudication, inputs
-from ..action import Action, Preview
+from .. import adjudication, sights
+from ..acting import player_too
 from ..actions import levels
+from ..inputs import reason
 from ..results import match_rulings, reports
 from . import services as entries
 
@@ -19,10 +23,15 @@ ACTIONS = {
         entries.check_in,
         (inputs.api_only(inputs.flag("present", "False undoes it.")),),
         preview=Preview.NEVER,
-        for_players=True,
+        who=player_too,
+        about=sights.NAME,
     ),
     "check-out": Action(
-        "Undo check-in", partial(entries.check_in, present=False), preview=Preview.NEVER, for_players=True
+        "Undo check-in",
+        partial(entries.check_in, present=False),
+        preview=Preview.NEVER,
+        who=player_too,
+        about=sights.NAME,
     ),
     "edit": Action(
         "Edit name, rating or seed",
@@ -34,28 +43,27 @@ ACTIONS = {
         ),
         offered=lambda entrant: True,
         edits=True,
-        has_own_route=True,
     ),
     "remove": Action(
         "Remove",
         entries.remove,
         explanation="The entry is struck off, and only a director can enter that account again.",
         offered=lambda entrant: entrant.rank is None,
-        for_players=True,
-        has_own_route=True,
+        who=player_too,
+        about=sights.NAME,
     ),
     "withdraw": Action(
         "Withdraw",
         entries.withdraw,
-        (inputs.reason(lambda entrant: True),),
+        (reason(lambda entrant: True),),
         "They forfeit a match that they have been called to, and are not paired again. Their results stand.",
         lambda entrant: entrant.status == Status.ACTIVE and entrant.event.is_under_way,
-        for_players=True,
+        who=player_too,
     ),
     "admit": Action(
         "Admit",
         entries.admit,
-        (inputs.reason(),),
+        (reason(),),
         "They play again. In a knockout, walkovers that they gave are voided.",
         lambda entrant: entrant.status != Status.ACTIVE,
         Preview.ALWAYS,
@@ -75,7 +83,7 @@ ACTIONS = {
                     "bot", "Or a computer player", lambda entrant: [("", "—"), *levels()], required=False
                 ),
             ),
-            inputs.reason(),
+            reason(),
         ),
         "Somebody else takes over this place in the draw, and a match in progress starts again. "
         "Bux and ratings from earlier matches stay with whoever played them.",
@@ -85,19 +93,19 @@ ACTIONS = {
     "mute": Action(
         "Mute",
         match_rulings.mute,
-        (inputs.reason(), inputs.api_only(inputs.flag("muted", "False unmutes."))),
+        (reason(), inputs.api_only(inputs.flag("muted", "False unmutes."))),
         offered=lambda entrant: not entrant.bot and not entrant.muted,
     ),
     "unmute": Action(
         "Unmute",
         partial(match_rulings.mute, muted=False),
-        (inputs.reason(),),
+        (reason(),),
         offered=lambda entrant: entrant.muted,
     ),
     "disqualify": Action(
         "Disqualify",
         adjudication.disqualify,
-        (inputs.reason(),),
+        (reason(),),
         "They are not paired again, are placed last, and lose this event's Bux.",
         lambda entrant: entrant.status != Status.DISQUALIFIED,
         Preview.ALWAYS,

@@ -6,10 +6,11 @@ from typing import Any
 from django import forms
 from rest_framework import serializers
 
+from barpoint.core.actions import inputs
+from barpoint.core.actions.action import Action, Preview
+
 from ...clubs import extensions
 from ...models import Event
-from .. import inputs
-from ..action import Action, Preview
 from . import invitations
 from . import services as entries
 from .regulars import to_tick
@@ -71,7 +72,6 @@ ACTIONS = {
             _ticks("Members", _uninvited),
         ),
         preview=Preview.NEVER,
-        has_own_route=True,
     ),
     "invite-winners": Action(
         "Invite the winners",

@@ -9,9 +9,10 @@ from django.core.files import File
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from barpoint.core.actions.inputs import ApiField, Input, Json
+
 from ...roster import MAX_FILE_BYTES, encoding_of, unpack
 from ..editing import refusing
-from ..inputs import ApiField, Input, Json
 
 
 @dataclass(frozen=True)

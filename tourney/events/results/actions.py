@@ -7,13 +7,14 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
+from barpoint.core.actions import inputs
+from barpoint.core.actions.action import Action, Preview
 from games.models import Match
 
-from ...leagues import play_by_rulings
 from ...models import Event, Pairing
-from ...models.events import MAX_DAYS, MAX_TABLE
-from .. import adjudication, inputs, running, sights
-from ..action import Action, Preview
+from ...models.events import MAX_TABLE
+from .. import adjudication, running, sights
+from ..inputs import Correction, WinnerAndScore, reason, seats_of
 from . import match_rulings, transcripts
 from .outcomes import is_short, require_in_play
 
@@ -58,7 +59,7 @@ REDRAW = inputs.only(
 
 
 def _ruling_reason(pairing: Pairing) -> forms.Field | None:
-    field = inputs.reason(pairing.event.is_online or pairing.disputed).on_page(pairing)
+    field = reason(pairing.event.is_online or pairing.disputed).on_page(pairing)
     if field and pairing.disputed:
         field.error_messages["required"] = _(
             "The players dispute this result, so your decision needs a reason."
@@ -66,7 +67,11 @@ def _ruling_reason(pairing: Pairing) -> forms.Field | None:
     return field
 
 
-RULING_REASON = replace(inputs.reason(False), on_page=_ruling_reason)
+RULING_REASON = replace(reason(False), on_page=_ruling_reason)
+TRANSCRIPT = (
+    inputs.upload("Transcript (.mat)"),
+    inputs.one_of("left", "Player in its left column", seats_of, unless="Go by the names in the file"),
+)
 
 ACTIONS = {
     "call-start": Action("START", running.start_table, preview=Preview.NEVER),
@@ -75,7 +80,7 @@ ACTIONS = {
         "Decide the match",
         running.enter_result,
         (
-            inputs.WinnerAndScore(),
+            WinnerAndScore(),
             FORFEIT,
             RULING_REASON,
         ),
@@ -88,21 +93,12 @@ ACTIONS = {
     "correct": Action(
         "Correct the result",
         adjudication.correct,
-        (inputs.Correction(), FORFEIT, REDRAW, inputs.reason()),
+        (Correction(), FORFEIT, REDRAW, reason()),
         "Bux, ratings, places and the champion follow.",
         lambda pairing: pairing.status == Status.FINISHED,
         Preview.ALWAYS,
         short_score,
         about=sights.RESULT,
-    ),
-    "extend": Action(
-        "Extend the play-by date",
-        play_by_rulings.extend,
-        (inputs.number("days", 1, MAX_DAYS, "More days", initial=3), inputs.reason()),
-        "They count from its play-by date or, if that has passed, from now. Both players are told.",
-        lambda pairing: pairing.status == Status.READY and pairing.play_by,
-        Preview.NEVER,
-        about=sights.PLAY_BY,
     ),
     "move": Action(
         "Move to another table",
@@ -114,12 +110,7 @@ ACTIONS = {
     "transcript": Action(
         "Attach a transcript",
         transcripts.attach,
-        (
-            inputs.upload("Transcript (.mat)"),
-            inputs.one_of(
-                "left", "Player in its left column", inputs.seats_of, unless="Go by the names in the file"
-            ),
-        ),
+        TRANSCRIPT,
         "Every move is checked. It fills in the result, and can then be replayed and reviewed.",
         lambda pairing: _at_real_board(pairing, Status.READY, Status.FINISHED),
         Preview.NEVER,
@@ -127,30 +118,30 @@ ACTIONS = {
     "remove-transcript": Action(
         "Remove the transcript",
         transcripts.detach,
-        (inputs.reason(),),
+        (reason(),),
         "The result stays as it is.",
         lambda pairing: _at_real_board(pairing, Status.FINISHED) and pairing.match_id,
     ),
     "pause": Action(
         "Pause the match",
         match_rulings.pause_match,
-        (inputs.reason(),),
+        (reason(),),
         "It stays paused until you resume it.",
         lambda pairing: _is_live(pairing) and Match.Pause.DIRECTOR not in _pauses(pairing),
     ),
     "resume": Action(
         "Resume the match",
         match_rulings.resume_match,
-        (inputs.reason(),),
+        (reason(),),
         offered=lambda pairing: _pauses(pairing) and pairing.event.status == Event.Status.RUNNING,
     ),
     "add-time": Action(
         "Add time",
         match_rulings.add_time,
         (
-            inputs.one_of("entrant", "For", inputs.seats_of),
+            inputs.one_of("entrant", "For", seats_of),
             inputs.number("seconds", 1, match_rulings.MAX_ADDED_SECONDS, initial=120),
-            inputs.reason(),
+            reason(),
         ),
         "It goes to their clock, to their turn, or to their time to come to the table.",
         _is_live,
@@ -159,7 +150,7 @@ ACTIONS = {
     "reinstate": Action(
         "Reinstate the match",
         match_rulings.reinstate,
-        (inputs.reason(),),
+        (reason(),),
         "The forfeit or award is undone, and play goes on from where it stood.",
         lambda pairing: pairing.status == Status.FINISHED and pairing.outcome != Pairing.Outcome.PLAYED,
         Preview.ALWAYS,
@@ -168,7 +159,7 @@ ACTIONS = {
     "restart": Action(
         "Restart the match",
         match_rulings.restart,
-        (inputs.reason(),),
+        (reason(),),
         "Its result and score are cleared, and it is played again from the start.",
         lambda pairing: pairing.status == Status.FINISHED or _is_live(pairing),
         Preview.ALWAYS,
@@ -179,7 +170,7 @@ ACTIONS = {
         match_rulings.resume_from,
         (
             inputs.number("action", 1, 2**31, "Action number", help_text="As the replay shows it."),
-            inputs.reason(),
+            reason(),
         ),
         "Play goes back to the start of that turn, with fresh dice.",
         preview=Preview.ALWAYS,

@@ -104,6 +104,13 @@ def call_director(*, entrant: Entrant, pairing: Pairing | None, message: str = "
         return call
 
 
+def ask_to_return(*, entrant: Entrant, by: User | None, message: str = "") -> Call:
+    """`by` is None for the holder of the entrant's private link."""
+    if by is not None and entrant.user_id != by.pk:
+        raise Forbidden("Only that player can ask to return.")
+    return call_director(entrant=entrant, pairing=None, message=message)
+
+
 def _queue_call(entrant: Entrant, pairing: Pairing | None, message: str, *, is_dispute: bool = False) -> Call:
     """Calling again about the same thing keeps the place in the queue."""
     waiting = entrant.calls.filter(pairing=pairing, answered_at=None).first()

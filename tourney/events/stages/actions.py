@@ -1,11 +1,15 @@
 """What a director can do to one stage."""
 
+from barpoint.core.actions import inputs
+from barpoint.core.actions.action import Action, Preview
+
 from ...formats.base import MAX_POINTS
 from ...formats.qualifying import Method
 from ...models import Entrant, Event, Stage
-from .. import inputs, sights
-from ..action import Action, Preview
+from .. import sights
+from ..acting import player_too
 from ..editing import OPEN
+from ..inputs import reason
 from ..loading import as_it_stands
 from . import rounds, stage_running, stage_setup
 from .stage_inputs import RoundChoice, StageSettings
@@ -52,7 +56,6 @@ ACTIONS = {
         (StageSettings(is_new=False),),
         offered=_can_change,
         edits=True,
-        has_own_route=True,
     ),
     "drop": Action(
         "Drop",
@@ -61,15 +64,13 @@ ACTIONS = {
         "It will not be played.",
         _can_change,
         Preview.ALWAYS,
-        has_own_route=True,
     ),
     "sign-up": Action(
         "Sign players up",
         stage_running.sign_up,
         (inputs.api_only(inputs.one_of("entrant", "One entrant", _who_may_sign_up, unless="")), SIGNING_UP),
         offered=lambda stage: _takes_losers(stage) and stage.entries.exists(),
-        for_players=True,
-        has_own_route=True,
+        who=player_too,
     ),
     "decline": Action(
         "Leave a player out",
@@ -77,7 +78,7 @@ ACTIONS = {
         (inputs.one_of("entrant", "Who will not play in it", _who_may_decline),),
         "They stay in the event. In a consolation their opponent gets a walkover.",
         _takes_losers,
-        for_players=True,
+        who=player_too,
     ),
     "start": Action("Start the stage", stage_running.start_stage, (SIGNING_UP,), preview=Preview.NEVER),
     "break-tie": Action(
@@ -99,7 +100,7 @@ ACTIONS = {
     "pair-again": Action(
         "Pair the round again",
         rounds.pair_again,
-        (inputs.reason(False),),
+        (reason(False),),
         "With whoever is here now. It can be done until the round's first result is in.",
         lambda stage: stage.event.is_under_way and rounds.can_pair_again(stage),
         Preview.ALWAYS,
@@ -108,7 +109,7 @@ ACTIONS = {
     "redraw": Action(
         "Draw it again",
         stage_running.redraw,
-        (inputs.reason(),),
+        (reason(),),
         "Its matches are voided, and it is drawn from its source's places as they now are.",
         preview=Preview.ALWAYS,
         about=sights.STAGE_ROUND,

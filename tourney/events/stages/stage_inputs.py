@@ -8,6 +8,7 @@ from django import forms
 from django.utils.translation import gettext
 from rest_framework import serializers
 
+from barpoint.core.actions.inputs import ApiField, Input, Json, identifier
 from games.engine import all_variants
 
 from ...formats import FORMATS, Side
@@ -16,7 +17,6 @@ from ...formats.labels import round_label
 from ...models import Event, Stage
 from ...models.places_wording import PLACES_HELP
 from ...models.stages import TAKES_IN_WORDS
-from ..inputs import ApiField, Input, Json, identifier
 from ..loading import as_it_stands
 from . import rounds, stage_setup
 from .stage_settings import FORMAT_OPTIONS, MAX_LOSERS_ROUND

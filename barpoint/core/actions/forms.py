@@ -7,8 +7,7 @@ from django.forms.widgets import ChoiceWidget
 from django.utils.datastructures import MultiValueDict
 from rest_framework import serializers
 
-from barpoint.core.submissions.changes import ChangesForm
-
+from ..submissions.changes import ChangesForm
 from .inputs import Input, Json
 
 Body = serializers.Serializer[Any]

@@ -1,0 +1,22 @@
+"""What an entrant or a director can do in an event's lobby."""
+
+from dataclasses import replace
+
+from django import forms
+
+from barpoint.core.actions import inputs
+from barpoint.core.actions.action import Action, Actions
+from games.services.chat import MAX_CHARACTERS
+
+from ..models import Event
+from . import chat
+
+
+def _speakers(event: Event, person: chat.Person) -> inputs.Json:
+    chat.check_may_write(event, person)
+    return {"person": person}
+
+
+#: A page leaves it to the service to judge.
+TEXT = replace(inputs.text("text", MAX_CHARACTERS), on_page=lambda event: forms.Field(required=False))
+LOBBY = Actions("event", Event, {"say": Action("Say something", chat.say, (TEXT,))}, who=_speakers)
