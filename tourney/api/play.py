@@ -18,7 +18,7 @@ from ..events import privacy
 from ..events.all_actions import ACTIONS
 from ..events.entries import services as entries
 from ..events.history import History
-from ..models import Call, Entrant, Pairing
+from ..models import DirectorCall, Entrant, Pairing
 from . import bodies, serializers
 from .base import EventResource
 
@@ -82,8 +82,8 @@ class Entrants(EventResource[Entrant]):
         return Response(self.get_serializer(self.get_queryset().get(pk=entrant.pk)).data)
 
 
-class Calls(EventResource[Call]):
-    queryset = Call.objects.select_related("event")
+class Calls(EventResource[DirectorCall]):
+    queryset = DirectorCall.objects.select_related("event")
     serializer_class = serializers.CallSerializer
     declared = ACTIONS["call"]
 

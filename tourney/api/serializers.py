@@ -17,7 +17,7 @@ from ..formats.values import TieBreak
 from ..models import (
     Announcement,
     BuxEntry,
-    Call,
+    DirectorCall,
     Entrant,
     Event,
     Invitation,
@@ -260,11 +260,11 @@ class AnnouncementSerializer(serializers.ModelSerializer[Announcement]):
         fields = ["id", "text", "created_at"]
 
 
-class CallSerializer(serializers.ModelSerializer[Call]):
+class CallSerializer(serializers.ModelSerializer[DirectorCall]):
     message = serializers.CharField(source="text")
 
     class Meta:
-        model = Call
+        model = DirectorCall
         fields = ["id", "entrant", "pairing", "message", "is_dispute", "created_at", "answered_at"]
 
 

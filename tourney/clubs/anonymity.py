@@ -12,7 +12,7 @@ from barpoint.core.models import User
 from games.models import Action, Match, Remark
 
 from ..events.broadcasts import show_change
-from ..models import Announcement, Call, Entrant, Event, Ruling
+from ..models import Announcement, DirectorCall, Entrant, Event, Ruling
 from ..roster import name_key
 from . import members, signals
 from .discipline import strike_off
@@ -129,7 +129,7 @@ def _erase_from_events(member: Member, erase: Eraser) -> None:
     accounts = {member.user_id, *member.entries.values_list("user", flat=True)} - {None}
     naming.filter(by__in=accounts, kind__in=OWN_KINDS).update(by=None)
     erase.in_rows(Announcement.objects.filter(event__in=events), "text")
-    erase.in_rows(Call.objects.filter(event__in=events), "message")
+    erase.in_rows(DirectorCall.objects.filter(event__in=events), "message")
     erase.in_rows(events, "description")
     changed = {*naming.values_list("event", flat=True), *events_of(member).values_list("pk", flat=True)}
     Event.objects.filter(pk__in=changed).update(version=F("version") + 1)

@@ -24,7 +24,7 @@ from ..events.rooms import tables
 from ..events.stages import releases, rounds, stage_running
 from ..formats.labels import group_label
 from ..formats.values import STAND_IN
-from ..models import Call, Entrant, Event, Invitation, Pairing, Stage
+from ..models import DirectorCall, Entrant, Event, Invitation, Pairing, Stage
 from ..pages.cards import Card, SeatView, cards_with_ids
 from ..pages.overview import Overview
 from ..pages.stage_view import StageView
@@ -74,7 +74,7 @@ class SignUp:
 
 class Desk(Overview):
     @cached_property
-    def calls(self) -> list[Call]:
+    def calls(self) -> list[DirectorCall]:
         waiting = self.event.calls.filter(answered_at=None).order_by("pk")
         return list(waiting.select_related("entrant", "pairing__first", "pairing__second"))
 

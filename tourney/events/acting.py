@@ -10,12 +10,12 @@ from barpoint.core.actions.sights import NOTHING
 from barpoint.core.errors import Forbidden
 from barpoint.core.models import User
 
-from ..models import Call, Entrant, Event, Pairing, Stage
+from ..models import DirectorCall, Entrant, Event, Pairing, Stage
 from . import previews
 from .editing import check_director, editing
 from .results.reports import entry_of
 
-Subject = Event | Stage | Pairing | Entrant | Call
+Subject = Event | Stage | Pairing | Entrant | DirectorCall
 Caller = User | Entrant
 """An account, or a player who has been found already: by their private link, or on their event's page."""
 

@@ -3,7 +3,7 @@
 from barpoint.core.actions.action import Actions
 from barpoint.core.actions.sights import NOTHING
 
-from ..models import Call, Entrant, Event, Pairing, Stage
+from ..models import DirectorCall, Entrant, Event, Pairing, Stage
 from . import actions as events
 from . import sights
 from .acting import Rehearsed, Subject, directors
@@ -20,7 +20,7 @@ ACTIONS = {
         ("stage", Stage, stages.ACTIONS, NOTHING),
         ("pairing", Pairing, pairings.ACTIONS, sights.TABLE),
         ("entrant", Entrant, entrants.ACTIONS, sights.HOLDER),
-        ("call", Call, entrants.CALL_ACTIONS, sights.CALL),
+        ("call", DirectorCall, entrants.CALL_ACTIONS, sights.CALL),
     )
 }
 

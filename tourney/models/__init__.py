@@ -1,7 +1,7 @@
 from .bux import BuxEntry, CarriedBux, Rating, RatingChange
 from .events import Entrant, Event, Exclusion
 from .invitations import Invitation
-from .log import Announcement, Call, Confirmation, Ruling
+from .log import Announcement, Confirmation, DirectorCall, Ruling
 from .pairings import Appearance, Pairing, ServedPenalty
 from .stages import Round, Stage, StageEntry
 
@@ -9,9 +9,9 @@ __all__ = [
     "Announcement",
     "Appearance",
     "BuxEntry",
-    "Call",
     "CarriedBux",
     "Confirmation",
+    "DirectorCall",
     "Entrant",
     "Event",
     "Exclusion",

@@ -77,7 +77,7 @@ class Announcement(models.Model):
         return str(Statement(self.kind)) if self.kind else self.text
 
 
-class Call(models.Model):
+class DirectorCall(models.Model):
     """A player wants the director: about a pairing or, with none, to come back into the event."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="calls")
@@ -90,6 +90,7 @@ class Call(models.Model):
     answered_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        db_table = "tourney_call"
         indexes = [models.Index(fields=["event"], condition=models.Q(answered_at=None), name="calls_waiting")]
 
     def __str__(self) -> str:

@@ -10,7 +10,7 @@ from barpoint.core.models import User
 
 from .. import signals
 from ..events import wording
-from ..models import Announcement, Call, Entrant, Event, Invitation, Pairing
+from ..models import Announcement, DirectorCall, Entrant, Event, Invitation, Pairing
 from . import event_kinds as kinds
 from . import field
 from .models import Notice
@@ -50,7 +50,7 @@ def ask_to_confirm(pairing: Pairing, by: Entrant, *, link: str) -> None:
     notify(kinds.RESULT_TO_CONFIRM, to, data, link=link, about=f"pairing:{pairing.pk}")
 
 
-def director_called(call: Call, **signal: Any) -> None:
+def director_called(call: DirectorCall, **signal: Any) -> None:
     event = call.entrant.event
     data = kinds.naming(event) | {"call_id": call.pk, "name": call.entrant.name, "message": call.message}
     notify(

@@ -11,7 +11,7 @@ from barpoint.core.statements import Statement
 from barpoint.core.timekeeping import now
 from games.models import UNFINISHED, Match, seated
 
-from ..models import Call, Entrant, Event, Invitation, Pairing
+from ..models import DirectorCall, Entrant, Event, Invitation, Pairing
 from .kinds import Kind, Topic, define
 from .models import Notice, Way
 
@@ -79,7 +79,7 @@ def _is_yet_to_start(notice: Notice) -> bool:
 
 
 def _is_unanswered(notice: Notice) -> bool:
-    calls = Call.objects.filter(pk=notice.data["call_id"], answered_at=None)
+    calls = DirectorCall.objects.filter(pk=notice.data["call_id"], answered_at=None)
     return calls.exclude(event__status=Event.Status.CANCELLED).exists()
 
 

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 
 from barpoint.core import banners
 
-from ..models import Call, Entrant, Event
+from ..models import DirectorCall, Entrant, Event
 
 EXPECTED = (Entrant.Status.ACTIVE, Entrant.Status.WAITING)
 
@@ -18,7 +18,7 @@ def connect() -> None:
     banners.register(director_calls)
     for signal in (post_save, post_delete):
         signal.connect(_entrant_changed, Entrant)
-    post_save.connect(_call_saved, Call)
+    post_save.connect(_call_saved, DirectorCall)
 
 
 def check_in(user_id: int) -> str:
@@ -34,7 +34,7 @@ def check_in(user_id: int) -> str:
 def director_calls(user_id: int) -> str:
     """A dispute is a call too."""
     directed = Event.objects.filter(Event.directed_by(user_id), pk=OuterRef("event"))
-    unanswered = Call.objects.filter(
+    unanswered = DirectorCall.objects.filter(
         Exists(directed.exclude(status=Event.Status.CANCELLED)), answered_at=None
     )
     rows = unanswered.values("event_id", "event__name").annotate(count=Count("pk"), latest=Max("pk"))
@@ -46,6 +46,6 @@ def _entrant_changed(instance: Entrant, **signal: Any) -> None:
         banners.changed(instance.user_id)
 
 
-def _call_saved(instance: Call, **signal: Any) -> None:
+def _call_saved(instance: DirectorCall, **signal: Any) -> None:
     for user_id in instance.event.all_directors().values_list("pk", flat=True):
         banners.changed(user_id)

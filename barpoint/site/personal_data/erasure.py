@@ -20,7 +20,7 @@ from tourney.clubs.models import Staff
 from tourney.events.editing import OPEN, editing
 from tourney.events.entries import services as entries
 from tourney.leagues.models import Feed, Step
-from tourney.models import Appearance, Call, Entrant, Event, Exclusion, Invitation, Ruling
+from tourney.models import Appearance, DirectorCall, Entrant, Event, Exclusion, Invitation, Ruling
 from tourney.notices.models import Choice, EventNotice, Notice, Subscription
 
 from .export import own_remarks
@@ -40,7 +40,7 @@ def erase(user: User, label: str, **signal: Any) -> None:
     own_remarks(user).delete()
     Line.objects.filter(user=user).update(author=label, text="")
     Step.objects.filter(entrant__user=user).update(note="")
-    calls = Call.objects.filter(entrant__user=user)
+    calls = DirectorCall.objects.filter(entrant__user=user)
     Notice.objects.filter(data__call_id__in=list(calls.values_list("pk", flat=True))).delete()
     calls.update(message="")
     for match in seated(user.pk).iterator():

@@ -9,7 +9,7 @@ from games.models import Match, Remark, seated
 from tourney.chat.models import Line
 from tourney.clubs.models import Sanction
 from tourney.leagues.models import Step
-from tourney.models import Announcement, Call, Invitation, Pairing, Ruling
+from tourney.models import Announcement, DirectorCall, Invitation, Pairing, Ruling
 from tourney.notices.models import Choice, Notice, Subscription
 
 Rows = list[dict[str, Any]]
@@ -69,7 +69,7 @@ def export(user: User, **signal: Any) -> dict[str, Rows]:
         "table_chat": _rows(own_remarks(user), "match at typed"),
         "lobby_chat": _rows(Line.objects.filter(user=user), "event at text"),
         "league_steps": _rows(Step.objects.filter(entrant__in=entries), "at kind times note"),
-        "director_calls": _rows(Call.objects.filter(entrant__in=entries), "event created_at message"),
+        "director_calls": _rows(DirectorCall.objects.filter(entrant__in=entries), "event created_at message"),
         "announcements": _rows(Announcement.objects.filter(by=user), "event created_at text"),
         "log_entries": _rows(Ruling.objects.filter(by=user), "event created_at kind reason"),
         "notices": _rows(Notice.objects.filter(user=user), "told_at kind data"),

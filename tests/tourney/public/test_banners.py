@@ -4,7 +4,7 @@ import pytest
 
 from barpoint.core import banners
 from barpoint.runtime import live
-from tourney.models import Call, Entrant, Event
+from tourney.models import DirectorCall, Entrant, Event
 
 
 def shown_to(user):
@@ -35,12 +35,12 @@ def test_every_director_is_told_of_calls_until_they_are_answered(event, white, b
     event.directors.add(event.owner, black)
     entrant = Entrant.objects.create(event=event, user=white, name="White")
     monkeypatch.setattr(banners, "changed", told.append)
-    first, _ = (Call.objects.create(event=event, entrant=entrant) for _ in range(2))
+    first, _ = (DirectorCall.objects.create(event=event, entrant=entrant) for _ in range(2))
     assert set(told) == {event.owner_id, black.pk}
     assert "2 calls or disputes are waiting" in shown_to(event.owner)
     assert shown_to(white) == ""
     first.answered_at = clock.now
     first.save()
     assert "A call or dispute is waiting" in shown_to(black)
-    Call.objects.update(answered_at=clock.now)
+    DirectorCall.objects.update(answered_at=clock.now)
     assert shown_to(black) == ""

@@ -4,14 +4,14 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from ...models import Call, Event, Pairing, Ruling
+from ...models import DirectorCall, Event, Pairing, Ruling
 from .. import log
 from ..broadcasts import show_entries
 from ..rooms import tables
 from .outcomes import close_calls
 
 
-def answer(event: Event, calls: QuerySet[Call]) -> bool:
+def answer(event: Event, calls: QuerySet[DirectorCall]) -> bool:
     """False if none of them was waiting. A table goes on once no call that stopped it is left."""
     waiting = list(calls.filter(answered_at=None))
     if not waiting:

@@ -11,7 +11,7 @@ from games.models import Match
 
 from ... import signals
 from ...formats.values import Status, StoredPairing
-from ...models import Call, Entrant, Event, Pairing
+from ...models import DirectorCall, Entrant, Event, Pairing
 from .. import log, wording
 from ..broadcasts import show_calls, show_entries
 from ..rooms import tables
@@ -59,7 +59,7 @@ def is_short(pairing: Pairing, scores: Scores | None) -> bool:
     return scores is not None and max(scores) < pairing.points
 
 
-def close_calls(event: Event, calls: QuerySet[Call]) -> bool:
+def close_calls(event: Event, calls: QuerySet[DirectorCall]) -> bool:
     if closed := calls.filter(answered_at=None).update(answered_at=now()):
         show_calls(event)
     return closed > 0
@@ -151,7 +151,7 @@ def void(event: Event, stored_pairings: Iterable[StoredPairing], reason: str) ->
     """They stay on record. Those that are only planned are left to the reconciler."""
     released = [pairing for pairing in stored_pairings if pairing.status is not Status.WAITING]
     pairings = Pairing.objects.filter(pk__in=[pairing.id for pairing in released])
-    close_calls(event, Call.objects.filter(pairing__in=pairings))
+    close_calls(event, DirectorCall.objects.filter(pairing__in=pairings))
     pairings.update(status=Pairing.Status.VOID, void_reason=reason, settled=False, disputed=False)
     show_entries(seat for pairing in released for seat in pairing.seats)
 

@@ -9,7 +9,7 @@ from barpoint.core.errors import Conflict, Forbidden, TooMany
 from barpoint.core.models import User
 
 from ... import signals
-from ...models import Call, Entrant, Event, Pairing
+from ...models import DirectorCall, Entrant, Event, Pairing
 from .. import log, wording
 from ..editing import directing, editing, reloaded_entrant, reloaded_pairing, require_status
 from ..rooms import tables
@@ -84,7 +84,7 @@ def reports_on(pairing: Pairing) -> list[str]:
     ]
 
 
-def call_director(*, entrant: Entrant, pairing: Pairing | None, message: str = "") -> Call:
+def call_director(*, entrant: Entrant, pairing: Pairing | None, message: str = "") -> DirectorCall:
     """About a pairing; with none, a withdrawn player asks to return."""
     with editing(entrant.event_id) as event:
         entrant, message = reloaded_entrant(event, entrant.pk), log.message_text(message)
@@ -104,28 +104,30 @@ def call_director(*, entrant: Entrant, pairing: Pairing | None, message: str = "
         return call
 
 
-def ask_to_return(*, entrant: Entrant, by: User | None, message: str = "") -> Call:
+def ask_to_return(*, entrant: Entrant, by: User | None, message: str = "") -> DirectorCall:
     """`by` is None for the holder of the entrant's private link."""
     if by is not None and entrant.user_id != by.pk:
         raise Forbidden("Only that player can ask to return.")
     return call_director(entrant=entrant, pairing=None, message=message)
 
 
-def _queue_call(entrant: Entrant, pairing: Pairing | None, message: str, *, is_dispute: bool = False) -> Call:
+def _queue_call(
+    entrant: Entrant, pairing: Pairing | None, message: str, *, is_dispute: bool = False
+) -> DirectorCall:
     """Calling again about the same thing keeps the place in the queue."""
     waiting = entrant.calls.filter(pairing=pairing, answered_at=None).first()
     if waiting is None and not is_dispute and entrant.calls.count() >= MAX_CALLS_PER_ENTRANT:
         raise TooMany(f"A player can call the director {MAX_CALLS_PER_ENTRANT} times in one event.")
-    call = waiting or Call(event_id=entrant.event_id, entrant=entrant, pairing=pairing)
+    call = waiting or DirectorCall(event_id=entrant.event_id, entrant=entrant, pairing=pairing)
     is_news = waiting is None or (is_dispute and not call.is_dispute)
     call.message, call.is_dispute = message or call.message, is_dispute or call.is_dispute
     call.save()
     if is_news:
-        signals.director_called.send(Call, call=call)
+        signals.director_called.send(DirectorCall, call=call)
     return call
 
 
-def answer_call(*, call: Call, by: User) -> None:
+def answer_call(*, call: DirectorCall, by: User) -> None:
     with directing(call.event, by) as event:
         if calls.answer(event, event.calls.filter(pk=call.pk)):
             log.record(event, by, "answer", name=call.entrant.name)
