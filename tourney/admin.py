@@ -1,6 +1,5 @@
 """Everything here is read-only. A site admin rules through the same pages and services as a director."""
 
-
 from django.contrib import admin
 from django.urls import reverse
 from django.utils.html import format_html_join
