@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from barpoint.core.models import User
 from tests.tourney.routes import ACTION_PAGES, api_writes, send, subjects, undone
+from tourney.desk.fragments import may_see_desk
 from tourney.events.stages import stage_setup
-from tourney.public.fragments import may_see_desk
 
 DIRECTORS = {"director", "admin"}
 ACCOUNTS = DIRECTORS | {"player", "opponent", "stranger"}

@@ -7,13 +7,13 @@ import pytest
 from barpoint.core.errors import Conflict, Forbidden, Refusal
 from tourney import signals
 from tourney.clubs import extensions, members, services
+from tourney.desk.fragments import may_see_desk
 from tourney.events import adjudication, running, setup
 from tourney.events.entries import invitations
 from tourney.events.entries import services as entries
 from tourney.events.entries.regulars import to_tick
 from tourney.events.results import reports
 from tourney.public import banners
-from tourney.public.fragments import may_see_desk
 from tourney.public.own_events import own_events
 from tourney.seasons.services import create_season
 
