@@ -19,6 +19,7 @@ from ..models import Pairing
 from ..models.events import MAX_DAYS
 from . import arranging, play_by_rulings
 from .models import MAX_NOTE_LENGTH
+from .pacing import is_league
 
 
 class TimesField(forms.Field):
@@ -65,7 +66,7 @@ POSTPONE = Action(
     play_by_rulings.postpone,
     (inputs.number("days", 1, MAX_DAYS, "By how many days", initial=7), reason()),
     "Every match that is still to be played gets a later play-by date, as for a holiday.",
-    lambda event: event.is_arranged and event.is_under_way,
+    lambda event: is_league(event) and event.is_under_way,
     Preview.NEVER,
     about=sights.DATES,
 )

@@ -2,7 +2,7 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tourney", "0011_plain_names")]
+    dependencies = [("tourney", "0012_registered_pacings")]
 
     operations = [
         migrations.AlterModelTable(name="call", table="tourney_call"),

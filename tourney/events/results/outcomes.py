@@ -94,8 +94,8 @@ def store_ended_matches(event: Event) -> None:
     ):
         match = pairing.match
         assert match is not None
-        if event.is_arranged and match.outcome == Match.Outcome.ABANDONED:
-            _reopen_fixture(pairing, match)
+        if match.outcome == Match.Outcome.ABANDONED and not event.get_pacing().calls_matches:
+            _close_table(pairing, match)
             continue
         winner = None if match.winner is None else pairing.seats[match.winner]
         if match.outcome == Match.Outcome.PLAYED:
@@ -112,7 +112,7 @@ def store_ended_matches(event: Event) -> None:
                 log.record(entrant, None, "no-show", name=entrant.name)
 
 
-def _reopen_fixture(pairing: Pairing, match: Match) -> None:
+def _close_table(pairing: Pairing, match: Match) -> None:
     came = [entrant.name for entrant, seat in zip(pairing.entrants, match.players, strict=True) if seat.ready]
     log.record_match(pairing, None, "close-table", names=came)
     pairing.match = pairing.table = pairing.called_at = None
@@ -162,7 +162,7 @@ def take_out(entrant: Entrant, status: str, why: Statement) -> None:
     entrant.status = status
     entrant.save()
     ready = list(event.pairings.of(entrant).filter(status=Pairing.Status.READY).order_by("stage", "round"))
-    # In a league there are many. All but the one in hand are left to the format, which may strike them out.
+    # Uncalled, there may be many. All but the one in hand are left to the format, which may strike them out.
     for pairing in [pairing for pairing in ready if pairing.match_id] or ready[:1]:
         winner = next(seat for seat in pairing.seats if seat != entrant.pk)
         retires = status == Entrant.Status.WITHDRAWN and pairing.match and _both_have_moved(pairing.match)
@@ -182,6 +182,5 @@ def drop_proposal(pairing: Pairing) -> None:
     """A round that is paired from the standings is paired again when this result changes them."""
     stage = pairing.own_stage
     if stage.get_format().pairs_afresh:
-        stage.pairings.filter(
-            status=Pairing.Status.WAITING, bracket="", round__gt=stage.released_rounds
-        ).delete()
+        waiting = stage.pairings.without_play_offs().filter(status=Pairing.Status.WAITING)
+        waiting.filter(round__gt=stage.released_rounds).delete()
