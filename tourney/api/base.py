@@ -26,7 +26,11 @@ class EventResource(Resource[Row]):
 class ByPrivateLink(Resource[Any]):
     """The `key` in its path is the only credential."""
 
-    authentication_classes = permission_classes = []  # type: ignore[var-annotated]
+    def get_authenticators(self) -> list[Any]:
+        return []
+
+    def get_permissions(self) -> list[Any]:
+        return []
 
     @property
     def caller(self) -> Entrant:
