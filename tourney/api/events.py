@@ -112,7 +112,7 @@ class Events(EventResource[Event]):
         entrants = entrants_for(self.get_object(), request.user)
         return Response(serializers.EntrantSerializer(entrants, many=True).data)
 
-    def add_account(self, request: Request, pk: str) -> Response:
+    def do_add_account(self, request: Request, pk: str) -> Response:
         def answer(entrant: Entrant) -> Response:
             return Response(serializers.PrivateEntrantSerializer(entrant).data, status=201)
 
@@ -123,7 +123,7 @@ class Events(EventResource[Event]):
             raise Refusal("A rating, a seed or a preview goes with a name, a bot or a username.")
         return answer(entries.join(event=event, user=self.caller))
 
-    def roster(self, request: Request, pk: str) -> Response:
+    def do_roster(self, request: Request, pk: str) -> Response:
         def answer(entered: Sequence[Entrant]) -> Response:
             read = {"encoding": encoding_in(request)}
             return Response(serializers.ImportedEntrantSerializer(entered, many=True, context=read).data, 201)
@@ -145,7 +145,7 @@ class Events(EventResource[Event]):
     def stages(self, request: Request, pk: str) -> Response:
         return Response(serializers.StageSerializer(self.get_object().stage_list, many=True).data)
 
-    def add_stage(self, request: Request, pk: str) -> Response:
+    def do_add_stage(self, request: Request, pk: str) -> Response:
         return self.perform(
             "add-stage",
             lambda stage: Response(serializers.StageSerializer(Stage.objects.get(pk=stage.pk)).data, 201),

@@ -33,7 +33,7 @@ class Pairings(EventResource[Pairing]):
     def get_queryset(self) -> QuerySet[Pairing]:
         """A result is the commonest write, and its service reads the pairing again under the lock."""
         pairings = super().get_queryset()
-        return pairings.only("event__owner", "event__club") if self.action == "result" else pairings
+        return pairings.only("event__owner", "event__club") if self.action == "do_result" else pairings
 
     @extend_schema(summary="One pairing")
     def retrieve(self, request: Request, pk: str) -> Response:

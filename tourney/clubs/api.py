@@ -89,7 +89,7 @@ class Clubs(ClubResource[Club]):
         found = club.members.unmerged().filter(**wanted).select_related("user").order_by("pk")
         return Response(self.member_serializer(club)(found, many=True).data)
 
-    def roster(self, request: Request, pk: str) -> Response:
+    def do_roster(self, request: Request, pk: str) -> Response:
         def answer(added: Any) -> Response:
             read = {"encoding": encoding_in(request)}
             return Response(serializers.ImportedMemberSerializer(added, many=True, context=read).data, 201)

@@ -55,7 +55,7 @@ class Route:
 
 
 class Resource(viewsets.GenericViewSet[Row]):
-    """A method that is named after an action takes the place of its usual handler."""
+    """A method such as `do_add_stage` takes the place of that action's usual handler."""
 
     lookup_value_regex = "[0-9]{1,18}"
     pagination_class = None
@@ -124,7 +124,7 @@ def _route(resource: type[Resource[Any]], key: str, route: Route) -> None:
     def usual(self: Resource[Any], request: Request, **path: str) -> Response:
         return self.perform(key)
 
-    name = usual.__name__ = OWN_HANDLERS.get(route.method, key.replace("-", "_"))
+    name = usual.__name__ = OWN_HANDLERS.get(route.method, "do_" + key.replace("-", "_"))
     handler: Any = vars(resource).get(name, usual)
     if route.method == "post":
         if mapping := getattr(vars(resource).get(route.path), "mapping", None):  # It adds to a list.
