@@ -104,7 +104,9 @@ ACTIONS = {
         "Move to another table",
         running.move_to_table,
         (inputs.number("table", 1, MAX_TABLE, "A free table"),),
-        offered=lambda pairing: _at_real_board(pairing, Status.READY) and pairing.event.get_pacing().calls_matches,
+        offered=lambda pairing: (
+            _at_real_board(pairing, Status.READY) and pairing.event.get_pacing().calls_matches
+        ),
         preview=Preview.NEVER,
     ),
     "transcript": Action(
