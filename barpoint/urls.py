@@ -14,7 +14,6 @@ urlpatterns = [
     path("api/v1/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("tourney.api.urls")),
-    path("api/v1/", include("tourney.clubs.api")),
     path("", include("barpoint.core.accounts.urls")),
     path("", include("barpoint.site.pages.urls")),
     path("", include("barpoint.site.backups.urls")),

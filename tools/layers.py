@@ -26,7 +26,6 @@ LOAD_TAG = re.compile(r"{%\s*load\s+(.+?)\s*%}")
 class Layers(Contract):
     layers: Any = fields.ListField(subfield=fields.StringField())
     pure: Any = fields.ListField(subfield=fields.StringField())
-    exceptions: Any = fields.ListField(subfield=fields.StringField(), required=False)
 
     def check(self, graph: ImportGraph, verbose: bool, **kwargs: Any) -> ContractCheck:
         self.graph, roots = graph, self.session_options["root_packages"]
@@ -34,7 +33,6 @@ class Layers(Contract):
         self.templates = _templates()
         self.depths = {name: depth for depth, layer in enumerate(self.layers) for name in layer.split()}
         faults = {*self._misplaced(), *self._upward(), *self._impure()}
-        faults = {fault for fault in faults if not re.match("|".join(self.exceptions or ["$"]), fault)}
         return ContractCheck(kept=not faults, metadata={"faults": sorted(faults)})
 
     def render_broken_contract(self, check: ContractCheck) -> None:

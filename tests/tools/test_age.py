@@ -12,8 +12,8 @@ from barpoint.site import audit, database_upkeep
 from tools.benchmarks import costs, past
 from tools.benchmarks.today import FIELD, Today
 from tourney.bux import balances
+from tourney.bux.history import History
 from tourney.events import running
-from tourney.events.history import History
 from tourney.models import BuxEntry, CarriedBux, Event
 
 FLAT = [

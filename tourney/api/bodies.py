@@ -23,7 +23,3 @@ class Claim(Body):
 class EventFilter(Body):
     status = serializers.ChoiceField(Event.Status.choices, required=False)
     before = identifier(source="pk__lt", required=False)
-
-
-class Page(Body):
-    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)

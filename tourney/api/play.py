@@ -1,28 +1,20 @@
-"""Pairings, entrants, calls and the ladder."""
+"""Pairings, entrants and calls."""
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from barpoint.core.actions.api import Route
 from barpoint.core.actions.forms import arguments_in
-from barpoint.core.api_input import validated
-from barpoint.core.models import User
 
-from ..bux.ladder_tables import ladder_rows, with_figures
 from ..events import privacy
 from ..events.all_actions import ACTIONS
 from ..events.entries import services as entries
-from ..events.history import History
 from ..models import DirectorCall, Entrant, Pairing
 from . import bodies, serializers
 from .base import EventResource
-
-LADDER_ROWS = 1000
 
 
 class Pairings(EventResource[Pairing]):
@@ -86,25 +78,3 @@ class Calls(EventResource[DirectorCall]):
     queryset = DirectorCall.objects.select_related("event")
     serializer_class = serializers.CallSerializer
     declared = ACTIONS["call"]
-
-
-class Ladder(APIView):
-    @extend_schema(
-        summary=f"The best {LADDER_ROWS:,} players by rating",
-        responses=serializers.LadderRowSerializer(many=True),
-    )
-    def get(self, request: Request) -> Response:
-        return Response(serializers.LadderRowSerializer(ladder_rows("rating")[:LADDER_ROWS], many=True).data)
-
-
-class PlayerHistory(APIView):
-    @extend_schema(
-        summary="A player's figures, and their latest events, results, Bux and rating changes",
-        parameters=[OpenApiParameter("page", int, description="Earlier ones, 100 of each at a time.")],
-        responses=serializers.HistorySerializer,
-    )
-    def get(self, request: Request, username: str) -> Response:
-        wanted = validated(bodies.Page, request.query_params)
-        player = get_object_or_404(with_figures(User.objects.named(username)))
-        history = History(player, wanted["page"], 100, request.user)
-        return Response(serializers.HistorySerializer(history).data)

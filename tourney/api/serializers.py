@@ -16,13 +16,11 @@ from ..formats.outline import PRESETS
 from ..formats.values import TieBreak
 from ..models import (
     Announcement,
-    BuxEntry,
     DirectorCall,
     Entrant,
     Event,
     Invitation,
     Pairing,
-    RatingChange,
     Ruling,
     Stage,
 )
@@ -295,55 +293,3 @@ class PreviewSerializer(serializers.Serializer[Any]):
     outdated_seedings = InStageSerializer(
         many=True, help_text="A draw that stands, and the order that its players would now have."
     )
-
-
-class LadderRowSerializer(serializers.Serializer[Any]):
-    username = serializers.CharField()
-    rating = serializers.FloatField()
-    experience = serializers.IntegerField()
-    bux = serializers.IntegerField()
-
-
-class EntrySerializer(serializers.Serializer[Any]):
-    entrant = serializers.IntegerField(source="pk")
-    event = serializers.IntegerField(source="event_id")
-    event_name = serializers.CharField(source="event.name")
-    place = serializers.IntegerField(source="final_place", allow_null=True)
-
-
-class ResultSerializer(serializers.Serializer[Any]):
-    pairing = serializers.IntegerField(source="pairing.pk")
-    event = serializers.IntegerField(source="pairing.event_id")
-    decided_at = serializers.DateTimeField(source="pairing.decided_at")
-    opponent = serializers.CharField()
-    won = serializers.BooleanField()
-    scores = serializers.ListField(
-        child=serializers.IntegerField(), allow_null=True, help_text="Their own first."
-    )
-
-
-class BuxEntrySerializer(serializers.ModelSerializer[BuxEntry]):
-    balance = serializers.IntegerField()
-
-    class Meta:
-        model = BuxEntry
-        fields = ["created_at", "kind", "club", "event", "stage", "pairing", "amount", "balance"]
-
-
-class RatingChangeSerializer(serializers.ModelSerializer[RatingChange]):
-    class Meta:
-        model = RatingChange
-        fields = ["created_at", "pairing", "match", "change", "length", "rating_after"]
-
-
-class HistorySerializer(serializers.Serializer[Any]):
-    username = serializers.CharField(source="player.username")
-    rating = serializers.FloatField(source="player.rating")
-    experience = serializers.IntegerField(source="player.experience")
-    bux = serializers.IntegerField(source="player.bux")
-    matches = serializers.IntegerField()
-    wins = serializers.IntegerField()
-    entries = EntrySerializer(many=True)
-    results = ResultSerializer(many=True)
-    bux_entries = BuxEntrySerializer(many=True)
-    rating_changes = RatingChangeSerializer(many=True)

@@ -1,9 +1,8 @@
-from django.urls import path
 from rest_framework.routers import SimpleRouter
 
 from .base import PASS
 from .events import Events
-from .play import Calls, Entrants, Ladder, Pairings, PlayerHistory
+from .play import Calls, Entrants, Pairings
 from .players import OwnEntrants, OwnPairings, PassEntrants, PassPairings, PassStages
 from .stages import Stages
 
@@ -19,8 +18,4 @@ router.register("passes", PassEntrants, "pass")
 router.register(f"{PASS}/pairings", PassPairings, "pass-pairing")
 router.register(f"{PASS}/stages", PassStages, "pass-stage")
 
-urlpatterns = [
-    *router.urls,
-    path("ladder/", Ladder.as_view(), name="ladder-list"),
-    path("players/<str:username>/", PlayerHistory.as_view(), name="player-detail"),
-]
+urlpatterns = router.urls

@@ -8,9 +8,9 @@ from django.shortcuts import get_object_or_404, render
 from barpoint.core.models import User
 from barpoint.core.paging import requested_page
 
-from ..events.history import History
 from ..formats.prizes import STARTING_RATING
-from .ladder_tables import ladder_rows, with_figures
+from .history import History
+from .ladder import ladder_rows, with_figures
 
 ROWS_A_PAGE = 50
 RECENT = 25

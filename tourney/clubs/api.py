@@ -6,7 +6,6 @@ from rest_framework.decorators import action
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.routers import SimpleRouter
 
 from barpoint.core.actions.api import Resource, Route, Row
 from barpoint.core.api_input import validated
@@ -133,9 +132,3 @@ class Members(ClubResource[Member]):
     def claim(self, request: Request) -> Response:
         key = self.body(bodies.Claim)["private_url"].rstrip("/").rpartition("/")[2]
         return self.answer(Route(), identity.claim(member=identity.member_for_link(key), user=self.caller))
-
-
-router = SimpleRouter()
-router.register("clubs", Clubs)
-router.register("members", Members)
-urlpatterns = router.urls

@@ -1,12 +1,19 @@
-from django.urls import path
+from django.urls import include, path
+from rest_framework.routers import SimpleRouter
 
+from . import api
 from .actions import ACTIONS
 from .views import home, members, settings
 from .views.actions import ClubPage
 
 app_name = "clubs"
 
+router = SimpleRouter()
+router.register("clubs", api.Clubs, "api-club")
+router.register("members", api.Members, "api-member")
+
 urlpatterns = [
+    path("api/v1/", include(router.urls)),
     path("clubs/", home.clubs, name="clubs"),
     path("clubs/new/", settings.found, name="found"),
     path("clubs/<slug:slug>/", home.club, name="club"),

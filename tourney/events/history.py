@@ -1,17 +1,16 @@
 """What one account or member has done in events, newest first, for its page and for the API."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from barpoint.core.models import User
 
-from ..bux.balances import with_balances
 from ..clubs.models import Member
-from ..models import Appearance, Entrant, Pairing, RatingChange
+from ..models import Appearance, Entrant, Pairing
 from . import privacy
 
 Subject = TypeVar("Subject", User, Member)
@@ -96,28 +95,3 @@ class Results(Generic[Subject]):
 
 class MemberHistory(Results[Member]):
     column = "member"
-
-
-class History(Results[User]):
-    column = "user"
-    shown_if = ~Q(member__anonymous=True)
-
-    @property
-    def statement(self) -> QuerySet[Any]:
-        return self.player.bux_entries.select_related("event").order_by("-pk")
-
-    @property
-    def bux_entries(self) -> list[Any]:
-        return self.as_shown(self.statement[self._shown])
-
-    def as_shown(self, lines: Iterable[Any]) -> list[Any]:
-        """With balances. A fee would tell who has entered a closed event, so it names only the club."""
-        shown = with_balances(list(lines))
-        for line in shown:
-            if line.event and not privacy.sees_the_field(line.event, self.viewer):
-                line.club, line.event, line.stage = line.event.club, None, None
-        return shown
-
-    @property
-    def rating_changes(self) -> list[RatingChange]:
-        return list(self.player.rating_changes.order_by("-pk")[self._shown])
