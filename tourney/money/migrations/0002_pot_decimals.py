@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations, models
 
 #: The units in which fees were stored until now, where they were not hundredths.
@@ -7,7 +9,7 @@ DECIMALS = {
 }
 
 
-def fill(apps, schema_editor):
+def fill(apps: Any, schema_editor: Any) -> None:
     pots = apps.get_model("money", "Pot").objects
     for decimals, currencies in DECIMALS.items():
         pots.filter(currency__in=currencies.split()).update(decimals=decimals)
