@@ -24,7 +24,6 @@ class LeaguesConfig(AppConfig):
         actions.add_rulings()
         deadlines.register(Fixture, reminders.run_deadline, lock_order=30)
         signals.fixtures_dated.connect(reminders.fixtures_dated)
-        signals.result_reported.connect(notices.result_reported)
         changes.readers.append(notices.new_dates)
         post_save.connect(notices.entry_logged, Ruling)
         anonymised.connect(arranging.erase_notes)

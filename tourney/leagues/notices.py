@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from barpoint.core.timekeeping import now
 
 from ..models import Entrant, Pairing, Ruling
-from ..notices.causes import ask_to_confirm
 from ..notices.event_kinds import naming
 from ..notices.kinds import Data, Kind, Topic, define
 from ..notices.models import Notice, Way
@@ -18,7 +17,7 @@ from ..notices.news.changes import Change, Piece
 from ..notices.news.looking import look_at
 from ..notices.store import notify
 from .models import Fixture
-from .pacing import League, is_league
+from .pacing import League
 
 TIMES = Topic("league-times", "In a league: a time is proposed, accepted or near")
 DATES = Topic("league-dates", "In a league: new fixtures and play-by dates")
@@ -169,11 +168,6 @@ def tell(kind: Kind, entrant: Entrant, pairing: Pairing, time: datetime | None, 
     data = naming(pairing.event) | {"opponent": str(pairing.opponent_of(entrant)), "time": time}
     data |= more | {"pairing": pairing.pk}
     notify(kind, [entrant], data, link=League().players_page(pairing.pk), about=f"pairing:{pairing.pk}")
-
-
-def result_reported(pairing: Pairing, by: Entrant, **signal: Any) -> None:
-    if is_league(pairing.event):
-        ask_to_confirm(pairing, by, link=League().players_page(pairing.pk))
 
 
 def tell_both(kind: Kind, pairing: Pairing, time: datetime | None) -> None:

@@ -146,11 +146,6 @@ class Event(Scheduled):
         return self.venue == self.Venue.ONLINE
 
     @property
-    def is_arranged(self) -> bool:
-        """A league, in which nobody is called to a table."""
-        return self.pacing == "arranged"
-
-    @property
     def is_under_way(self) -> bool:
         return self.status in self.UNDER_WAY
 

@@ -32,11 +32,7 @@ def tables_called(event: Event, pairings: Sequence[Pairing], **signal: Any) -> N
 
 
 def result_reported(pairing: Pairing, by: Entrant, **signal: Any) -> None:
-    if not pairing.event.is_arranged:  # A league asks on a page of its own.
-        ask_to_confirm(pairing, by, link=pairing.event.get_absolute_url())
-
-
-def ask_to_confirm(pairing: Pairing, by: Entrant, *, link: str) -> None:
+    link = pairing.event.get_pacing().players_page(pairing.pk) or pairing.event.get_absolute_url()
     result = wording.result_data(pairing, pairing.reported_winner_id, "", pairing.scores)
     data = kinds.naming(pairing.event) | {
         "pairing_id": pairing.pk,
