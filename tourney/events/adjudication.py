@@ -20,7 +20,6 @@ from .editing import (
 )
 from .entries.services import exclude, identify, prepare_newcomers
 from .loading import as_it_stands
-from .reopening import reopen_event as reopen_event
 from .results import transcripts
 from .results.outcomes import Scores, check_result, close_calls, decide, drop_proposal, take_out
 from .rooms import tables
