@@ -52,7 +52,7 @@ def test_no_form_does_what_its_page_did_not_show(site):
     forms.as_role("admin", [*site.starts["admin"], "/account/"], only_edits=True)
     allowed = {"repeats": MEANT_TO_REPEAT, "misses a replacement": FOR_WHOEVER_PLAYS}
     found = [
-        f"{kind} {fault}"
+        f"{kind} {fault} {forms.evidence.get((fault, kind), '')}"
         for fault, kinds in forms.faults.items()
         for kind in kinds - allowed.get(fault, set())
     ]

@@ -26,8 +26,8 @@ from tools.sites.processes import wait_until
 FAULTS = ("undoes", "overrules", "doubles", "repeats", "misses a replacement")
 #: Bookkeeping, and what the server works out or sends in its own time.
 UNWATCHED_TABLES = re.compile(
-    r"django_|axes_|outlook_|bots_|core_submission|tourney_confirmation"
-    r"|notices_(notice|eventnotice|delivery|webhookdelivery)$"
+    r"django_|axes_|outlook_|bots_|submissions_|tourney_confirmation"
+    r"|notices_(notice|eventnotice|delivery|webhookdelivery|look|situation)$"
 )
 UNWATCHED_COLUMNS = {"version", "due_at", "leased_until", "last_login", "failing", "quiet_until"}
 VISITS = {**VISITS_A_SHAPE, "/pairings/*/": 12}
@@ -119,6 +119,8 @@ class StaleForms:
         self.site, self.spoil, self.snapshot = site, spoil, Snapshot(site.server)
         #: Kinds of form, by what they did wrong, and by which checks had something to judge.
         self.faults = {fault: set() for fault in FAULTS}
+        #: By fault and kind of form: where it was sent, and the tables that it changed.
+        self.evidence = {}
         self.judged = {"edit": set(), "repeat": set(), "replacement": set()}
         timed = site.server.sql("SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE '%due_at%'")
         self._timed = [table for (table,) in timed if not table.startswith(("outlook_", "bots_"))]
@@ -170,6 +172,12 @@ class StaleForms:
         self.browser.send(form, key)
         return [table for table, rows in self._rows().items() if rows != before[table]]
 
+    def _must_change_nothing(self, fault, form, key=None):
+        if tables := self._changes_something(form, key):
+            self.faults[fault].add(kind_of(form))
+            self.evidence[fault, kind_of(form)] = f"{form.action} changed {', '.join(sorted(tables))}"
+        return not tables
+
     def _on_its_page(self, form, name):
         """The field's value, when the page is opened afresh."""
         twins = [f for f in self.browser.open(form.source).forms if kind_of(f) == kind_of(form)]
@@ -200,10 +208,9 @@ class StaleForms:
         form = filled_in(form)
         if worked := self._changes_something(form, key="first"):
             self.judged["repeat"].add(kind_of(form))
-            if tables := self._changes_something(form, key="first"):
-                self.faults["doubles"].add(f"{kind_of(form)}, in {tables},")
-            if self._changes_something(form) or (self._play_a_round(form) and self._changes_something(form)):
-                self.faults["repeats"].add(kind_of(form))
+            self._must_change_nothing("doubles", form, key="first")
+            if self._must_change_nothing("repeats", form) and self._play_a_round(form):
+                self._must_change_nothing("repeats", form)
         self.snapshot.restore()  # Even if nothing that is watched has changed: it may have logged out.
         return worked
 
@@ -235,7 +242,6 @@ class StaleForms:
         except Refused:
             return False
         self.judged["replacement"].add(kind_of(form))
-        if self._changes_something(form):
-            self.faults["misses a replacement"].add(kind_of(form))
+        self._must_change_nothing("misses a replacement", form)
         self.snapshot.restore()
         return True
