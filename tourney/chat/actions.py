@@ -9,14 +9,14 @@ from barpoint.core.actions.action import Action, Actions
 from games.services.chat import MAX_CHARACTERS
 
 from ..models import Event
-from . import chat
+from . import services
 
 
-def _speakers(event: Event, person: chat.Person) -> inputs.Json:
-    chat.check_may_write(event, person)
+def _speakers(event: Event, person: services.Person) -> inputs.Json:
+    services.check_may_write(event, person)
     return {"person": person}
 
 
 #: A page leaves it to the service to judge.
 TEXT = replace(inputs.text("text", MAX_CHARACTERS), on_page=lambda event: forms.Field(required=False))
-LOBBY = Actions("event", Event, {"say": Action("Say something", chat.say, (TEXT,))}, who=_speakers)
+LOBBY = Actions("event", Event, {"say": Action("Say something", services.say, (TEXT,))}, who=_speakers)

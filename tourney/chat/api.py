@@ -16,7 +16,7 @@ from games.services.chat import HISTORY
 
 from ..api.base import OnePass
 from ..models import Event
-from . import chat
+from . import services
 from .actions import LOBBY
 from .stream import item_of, stream_of
 
@@ -44,7 +44,7 @@ class Lobby(Resource[Event]):
     )
     @action(detail=True)
     def lobby(self, request: Request, **path: str) -> Response:
-        chat.check_may_read(event := self.get_object(), self.caller)
+        services.check_may_read(event := self.get_object(), self.caller)
         return Response(LobbyItemSerializer(stream_of(event), many=True).data)
 
     def answer(self, route: Route, returned: Any) -> Response:
@@ -61,7 +61,7 @@ class LobbyLine(APIView):
 
     @extend_schema(summary="As staff: delete a line", responses={204: None})
     def delete(self, request: Request, pk: int, line: int) -> Response:
-        chat.delete(event=get_object_or_404(Event, pk=pk), by=current_user(request), line_id=line)
+        services.delete(event=get_object_or_404(Event, pk=pk), by=current_user(request), line_id=line)
         return Response(status=204)
 
 

@@ -13,11 +13,15 @@ class LobbyConfig(AppConfig):
         from .. import signals
         from ..clubs.signals import anonymised
         from ..desk.fragments import may_see_desk
-        from . import chat, views
+        from . import services, views
 
         live.register(
-            "lobby", views.fragment, may_see=chat.may_read, opens_to=chat.is_key_to, regulars=chat.readers
+            "lobby",
+            views.fragment,
+            may_see=services.may_read,
+            opens_to=services.is_key_to,
+            regulars=services.readers,
         )
         live.register("staff-lobby", partial(views.fragment, for_staff=True), may_see=may_see_desk)
-        signals.event_changed.connect(chat.event_changed)
-        anonymised.connect(chat.erase_lines)
+        signals.event_changed.connect(services.event_changed)
+        anonymised.connect(services.erase_lines)

@@ -11,7 +11,7 @@ from games.services.chat import MAX_CHARACTERS
 
 from ..events.entries import services as entries
 from ..models import Entrant, Event
-from . import chat
+from . import services
 from .actions import LOBBY
 from .stream import stream_of
 
@@ -31,11 +31,11 @@ def private_lobby(request: HttpRequest, key: str) -> HttpResponse:
     return _lobby(request, entrant.event, entrant)
 
 
-def _lobby(request: HttpRequest, event: Event, person: chat.Person) -> HttpResponse:
-    chat.check_may_read(event, person)
+def _lobby(request: HttpRequest, event: Event, person: services.Person) -> HttpResponse:
+    services.check_may_read(event, person)
     if request.method == "POST":
         if "delete" in request.POST and isinstance(person, User):
-            chat.delete(event=event, by=person, line_id=posted(request, "delete", event.lobby_lines).pk)
+            services.delete(event=event, by=person, line_id=posted(request, "delete", event.lobby_lines).pk)
         else:
             press(request, LOBBY.attempt("say", event, person))
         return redirect(request.path)
@@ -49,9 +49,9 @@ def _lobby(request: HttpRequest, event: Event, person: chat.Person) -> HttpRespo
     return render(request, "chat/lobby.html", context)
 
 
-def _why_silent(event: Event, person: chat.Person) -> str:
+def _why_silent(event: Event, person: services.Person) -> str:
     try:
-        chat.check_may_write(event, person)
+        services.check_may_write(event, person)
     except Forbidden as refusal:
         return refusal.message
     return ""

@@ -17,7 +17,7 @@ from ..events.results import transcripts
 from ..events.results.actions import TRANSCRIPT
 from ..models import Pairing
 from ..models.events import MAX_DAYS
-from . import arranging, play_by_rulings
+from . import play_by_rulings, services
 from .models import MAX_NOTE_LENGTH
 from .pacing import is_league
 
@@ -29,14 +29,14 @@ class TimesField(forms.Field):
     default_error_messages = {"required": "Give at least one time."}
 
     def to_python(self, value: Any) -> list[datetime]:
-        given = [text for text in value or () if text][: arranging.MAX_TIMES + 1]
+        given = [text for text in value or () if text][: services.MAX_TIMES + 1]
         return [forms.DateTimeField().clean(text) for text in given]
 
 
 TIME = inputs.Single("time", serializers.DateTimeField, lambda pairing: forms.DateTimeField())
 TIMES = inputs.Single(
     "times",
-    lambda: serializers.ListField(child=TIME.in_api(), min_length=1, max_length=arranging.MAX_TIMES),
+    lambda: serializers.ListField(child=TIME.in_api(), min_length=1, max_length=services.MAX_TIMES),
     lambda pairing: TimesField(),
 )
 
@@ -46,12 +46,12 @@ FIXTURE = Actions(
     {
         "propose": Action(
             "Propose times, in place of any that are on offer or agreed",
-            arranging.propose,
+            services.propose,
             (TIMES, inputs.text("note", MAX_NOTE_LENGTH, required=False)),
         ),
-        "accept-time": Action("Accept one of the opponent's times", arranging.accept, (TIME,)),
-        "ready": Action("Be ready to play. Online, the table opens when both are", arranging.say_ready),
-        "stop-waiting": Action("No longer be ready", arranging.stop_waiting),
+        "accept-time": Action("Accept one of the opponent's times", services.accept, (TIME,)),
+        "ready": Action("Be ready to play. Online, the table opens when both are", services.say_ready),
+        "stop-waiting": Action("No longer be ready", services.stop_waiting),
         "transcript": Action(
             "Attach the transcript of a match played elsewhere",
             transcripts.attach_own,

@@ -14,7 +14,7 @@ class LeaguesConfig(AppConfig):
         from ..events import broadcasts
         from ..models import Ruling, pacing
         from ..notices.news import changes
-        from . import actions, arranging, fragments, notices, play_by, reminders
+        from . import actions, fragments, notices, play_by, reminders
         from .models import Fixture
         from .pacing import League
 
@@ -26,7 +26,7 @@ class LeaguesConfig(AppConfig):
         signals.fixtures_dated.connect(reminders.fixtures_dated)
         changes.readers.append(notices.new_dates)
         post_save.connect(notices.entry_logged, Ruling)
-        anonymised.connect(arranging.erase_notes)
+        anonymised.connect(services.erase_notes)
         live.register(
             "fixtures", fragments.fixtures, may_see=fragments.is_own_entry, opens_to=fragments.is_entry_key
         )

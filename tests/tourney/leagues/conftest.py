@@ -5,7 +5,7 @@ import pytest
 from tests.tourney.club import Club, Night
 from tests.tourney.notices.conftest import receiver  # noqa: F401
 from tourney.events.results import reports
-from tourney.leagues import arranging
+from tourney.leagues import services as arranging
 from tourney.leagues.models import Fixture
 from tourney.notices.kinds import as_text
 from tourney.notices.people import notices_of

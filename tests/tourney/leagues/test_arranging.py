@@ -12,7 +12,7 @@ from tests.tourney.public.test_files import transcript
 from tourney.events import adjudication, running
 from tourney.events.entries import services as entries
 from tourney.events.results import match_rulings, reports, transcripts
-from tourney.leagues import arranging
+from tourney.leagues import services as arranging
 from tourney.notices.kinds import as_text, is_current
 from tourney.notices.people import notices_of
 

@@ -7,14 +7,14 @@ from barpoint.runtime import live
 from games.services import chat as table_chat
 from tests.tourney.leagues.conftest import DAY
 from tests.tourney.leagues.test_pages_and_api import browser_of
-from tourney.chat import chat
+from tourney.chat import services as chat
 from tourney.chat.stream import stream_of
 from tourney.clubs.anonymity import anonymise
 from tourney.clubs.models import Club, Member, Sanction, Staff
 from tourney.events import running, setup
 from tourney.events.results import match_rulings
 from tourney.events.stages import rounds
-from tourney.leagues import arranging
+from tourney.leagues import services as arranging
 
 
 def texts(night, *kinds):

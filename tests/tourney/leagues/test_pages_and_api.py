@@ -9,7 +9,8 @@ from tests.tourney.leagues.conftest import DAY
 from tests.tourney.routes import undone
 from tourney.events.entries import services as entries
 from tourney.events.results import reports
-from tourney.leagues import arranging, feeds
+from tourney.leagues import feeds
+from tourney.leagues import services as arranging
 from tourney.leagues.api import router
 from tourney.notices.people import link_of, notices_of
 

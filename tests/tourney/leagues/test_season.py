@@ -11,7 +11,7 @@ from tests.tourney.leagues.conftest import DAY
 from tests.tourney.notices.conftest import VISIT
 from tests.tourney.notices.receivers import Phone
 from tourney.desk.overview import Desk
-from tourney.leagues import arranging
+from tourney.leagues import services as arranging
 from tourney.leagues.models import Fixture
 from tourney.notices import subscriptions
 from tourney.notices.models import Subscription

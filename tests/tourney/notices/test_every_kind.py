@@ -9,7 +9,8 @@ from tourney.events.entries import invitations
 from tourney.events.entries import services as entries
 from tourney.events.results import match_rulings, reports
 from tourney.events.stages import rounds
-from tourney.leagues import arranging, play_by_rulings
+from tourney.leagues import play_by_rulings
+from tourney.leagues import services as arranging
 from tourney.notices import kinds, subscriptions
 from tourney.notices.models import Subscription, Way, Webhook
 from tourney.notices.people import notices_of
