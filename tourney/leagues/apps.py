@@ -14,7 +14,7 @@ class LeaguesConfig(AppConfig):
         from ..events import broadcasts
         from ..models import Ruling, pacing
         from ..notices.news import changes
-        from . import actions, fragments, notices, play_by, reminders
+        from . import actions, fragments, notices, play_by, reminders, services
         from .models import Fixture
         from .pacing import League
 
