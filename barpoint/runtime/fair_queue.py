@@ -8,7 +8,7 @@ import heapq
 import json
 import threading
 import time
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from .redis_client import redis_client
 
@@ -23,13 +23,6 @@ class Job(NamedTuple):
     share: str = ""
 
 
-class FairQueue(Protocol):
-    def put(self, job: Job) -> bool:
-        """False if the job was waiting already."""
-
-    def take(self) -> Job | None: ...
-
-
 class MemoryQueue:
     def __init__(self) -> None:
         self._line: list[tuple[float, Job]] = []
@@ -39,6 +32,7 @@ class MemoryQueue:
         self._lock = threading.Lock()
 
     def put(self, job: Job) -> bool:
+        """False if the job was waiting already."""
         with self._lock:
             if job in self._waiting:
                 return False
