@@ -6,7 +6,7 @@ import threading
 from queue import SimpleQueue
 from typing import Any
 
-from channels_redis.pubsub import RedisPubSubChannelLayer
+from channels_redis.pubsub import RedisPubSubChannelLayer, RedisPubSubLoopLayer
 from redis import RedisError
 
 from .redis_client import redis_client
@@ -25,6 +25,8 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
 
     def __init__(self, **config: Any) -> None:
         super().__init__(**config)
+        # The layer names a group's channel only through a running event loop, which `post` may not have.
+        self._channel_of = RedisPubSubLoopLayer(**config)._get_group_channel_name
         self._outboxes: dict[int, Outbox] = {}
         """By process id, since a forked worker inherits no thread."""
         self._starting = threading.Lock()
@@ -35,7 +37,7 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
             if not (outbox := self._outboxes.get(os.getpid())):
                 outbox = self._outboxes[os.getpid()] = Outbox()
                 threading.Thread(target=_send_from, args=[outbox], name="publish", daemon=True).start()
-        outbox.put((f"asgi__group__{group}", self.serialize(message)))
+        outbox.put((self._channel_of(group), self.serialize(message)))
 
 
 def _send_from(outbox: Outbox) -> None:

@@ -44,7 +44,7 @@ def test_what_threads_post_reaches_its_group_in_order(kind, request, settings):
         request.getfixturevalue("redis")
 
     async def listen():
-        layer = RedisLayer(hosts=[settings.REDIS_URL]) if kind == "redis" else MemoryLayer()
+        layer = RedisLayer(hosts=[settings.REDIS_URL], prefix="own") if kind == "redis" else MemoryLayer()
         channel = await layer.new_channel()
         await layer.group_add("table", channel)
         while kind == "redis" and len(redis_client().pubsub_channels()) < 2:
