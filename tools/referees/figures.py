@@ -1,3 +1,5 @@
+"""A mean with its confidence interval."""
+
 from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean, stdev

@@ -33,10 +33,15 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--seed", type=int, default=1)
         parser.add_argument("--brackets", type=int, default=1000, help="double eliminations at each size")
+        parser.add_argument("--players", type=int, nargs=2, default=[1001, 4095], help="two sizes of Swiss")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        coin = random.Random(options["seed"])
-        for swiss, field, rounds in ((Swiss(), 1001, None), (Swiss(), 4095, None), (TrueSwiss(), 1001, 20)):
+        coin, (usual, large) = random.Random(options["seed"]), options["players"]
+        for swiss, field, rounds in (
+            (Swiss(), usual, None),
+            (Swiss(), large, None),
+            (TrueSwiss(), usual, 20),
+        ):
             times = [
                 timed(partial(swiss.pair, board))[1:] for board in swiss_rounds(swiss, field, rounds, coin)
             ]
@@ -44,19 +49,19 @@ class Command(BaseCommand):
             self.stdout.write(
                 f"{swiss.name} of {field:,}: slowest of {len(times)} rounds {wall:.3f} s ({cpu:.3f} s CPU)"
             )
-        self.compare(coin)
+        self.compare(usual, coin)
         for field in (16, 32, 64, 128, 256, 512, 1024):
             total = sum(rematches_before_finals(field, coin) for _ in range(options["brackets"]))
             mean = total / options["brackets"]
             self.stdout.write(f"Double elimination of {field:,}: {mean:.2f} rematches before the finals")
         for field in (16, 32, 64, 128, 256):
-            trials = options["brackets"] * 16 // field
+            trials = max(1, options["brackets"] * 16 // field)
             mean = sum(consolation_rematches(field, coin) for _ in range(trials)) / trials
             self.stdout.write(f"Progressive consolation of {field:,}: {mean:.2f} rematches before its final")
 
-    def compare(self, coin: random.Random) -> None:
+    def compare(self, field: int, coin: random.Random) -> None:
         swiss = Swiss()
-        for board in swiss_rounds(swiss, 1001, None, coin):
+        for board in swiss_rounds(swiss, field, None, coin):
             contenders = swiss.contenders(board)
             by_id = {contender.id: contender for contender in contenders}
             draw, wall, cpu = timed(partial(swiss.pair, board))
@@ -64,7 +69,7 @@ class Command(BaseCommand):
                 partial(best_matching, contenders, bye_candidates(contenders))
             )
             self.stdout.write(
-                f"Round {board.rounds + 1} of 1,001: {wall:.3f} s ({cpu:.3f} s CPU), complete graph "
+                f"Round {board.rounds + 1} of {field:,}: {wall:.3f} s ({cpu:.3f} s CPU), complete graph "
                 f"{full_wall:.2f} s ({full_cpu:.2f} s CPU), {full_cpu / cpu:.0f} times; "
                 f"(rematches, gaps in wins) {quality(draw.pairs, by_id)} "
                 f"and {quality(((a.id, b.id) for a, b in pairs), by_id)}"

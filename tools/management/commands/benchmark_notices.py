@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
-from django.db import connection, transaction
-from django.test.utils import setup_databases, teardown_databases
+from django.db import transaction
 
 from barpoint.core.models import User
 from tourney import signals
@@ -19,6 +18,8 @@ from tourney.models import Entrant, Event, Pairing
 from tourney.notices import causes
 from tourney.notices.models import Look, Subscription, Way
 from tourney.notices.news import looking
+
+from ...benchmarks.database import throwaway_database
 
 
 @contextmanager
@@ -52,11 +53,8 @@ class Command(BaseCommand):
         parser.add_argument("--subscribed", type=int, default=50, help="the percentage with Web Push")
 
     def handle(self, *args: Any, subscribed: int, **options: Any) -> None:
-        if connection.vendor == "sqlite":
-            connection.settings_dict["TEST"]["NAME"] = f"{connection.settings_dict['NAME']}.benchmark"
-        throwaway = setup_databases(verbosity=0, interactive=False, serialized_aliases=[])
-        gc.freeze()
-        try:
+        with throwaway_database(on_disk=True):
+            gc.freeze()
             self.director = User.objects.create(username="director", is_approved_director=True)
             users = User.objects.bulk_create(User(username=f"player{n}") for n in range(4096))
             Subscription.objects.bulk_create(
@@ -65,8 +63,6 @@ class Command(BaseCommand):
             self.results(self.start(users[:1024], "in-person"))
             for venue in Event.Venue.values:
                 self.batches(self.start(users, venue))
-        finally:
-            teardown_databases(throwaway, verbosity=0)
 
     def start(self, users: list[User], venue: str) -> Event:
         event = setup.create_event(by=self.director, name=venue, format="single-elimination", venue=venue)

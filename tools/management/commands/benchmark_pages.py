@@ -3,7 +3,6 @@ from functools import partial
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.test.utils import setup_databases, teardown_databases
 
 from barpoint.site import database_upkeep
 from tourney.events.loading import load_event
@@ -11,6 +10,7 @@ from tourney.models import Event
 from tourney.pages.snapshot import Line, Snapshot
 
 from ...benchmarks import costs, fields
+from ...benchmarks.database import throwaway_database
 
 SMALL = 64
 
@@ -31,19 +31,15 @@ class Command(BaseCommand):
     def handle(self, *args: Any, players: int, runs: int, kinds: list[str] | None, **options: Any) -> None:
         if not SMALL <= players <= 4096 or not 1 <= runs <= 9:
             raise CommandError(f"--players is from {SMALL} to 4096, and --runs from 1 to 9.")
-        throwaway = setup_databases(verbosity=0, interactive=False, serialized_aliases=[])
-        try:
-            with costs.nothing_hidden():
-                self.stdout.write(f"At {SMALL} players, at {players:,}, and the ratio; sizes are as sent.")
-                for kind in kinds or fields.KINDS:
-                    both = [fields.Field(kind, size) for size in (SMALL, players)]
-                    database_upkeep.analyze()
-                    for page in both[0].pages:
-                        if any(words in page for words in options["only"] or [""]):
-                            self.compare(kind, page, both, runs)
-                    self.compare_shared_work(kind, both, runs)
-        finally:
-            teardown_databases(throwaway, verbosity=0)
+        with throwaway_database(), costs.nothing_hidden():
+            self.stdout.write(f"At {SMALL} players, at {players:,}, and the ratio; sizes are as sent.")
+            for kind in kinds or fields.KINDS:
+                both = [fields.Field(kind, size) for size in (SMALL, players)]
+                database_upkeep.analyze()
+                for page in both[0].pages:
+                    if any(words in page for words in options["only"] or [""]):
+                        self.compare(kind, page, both, runs)
+                self.compare_shared_work(kind, both, runs)
 
     def compare_shared_work(self, kind: str, both: list[fields.Field], runs: int) -> None:
         """What the first page after a result does for all the others."""

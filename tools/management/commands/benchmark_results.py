@@ -9,15 +9,16 @@ from typing import Any
 from unittest import mock
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import connection, connections
+from django.db import connections
 from django.test import Client
-from django.test.utils import setup_databases, teardown_databases
 
 from barpoint.core.accounts.services import issue_token
 from barpoint.core.models import User
 from tourney.events import setup
 from tourney.formats import FORMATS
 from tourney.models import Entrant, Event, Pairing
+
+from ...benchmarks.database import throwaway_database
 
 GROUP_SIZE = 4
 
@@ -35,12 +36,9 @@ class Command(BaseCommand):
         parser.add_argument("--format", dest="formats", action="append", choices=list(FORMATS))
 
     def handle(self, *args: Any, players: int | None, results: int, locks: bool, **options: Any) -> None:
-        if connection.vendor == "sqlite":  # A file, so that each commit is synced as in the product.
-            connection.settings_dict["TEST"]["NAME"] = f"{connection.settings_dict['NAME']}.benchmark"
-        throwaway = setup_databases(verbosity=0, interactive=False, serialized_aliases=[])
-        logging.disable(logging.INFO)
-        gc.freeze()  # As the server does once it has loaded.
-        try:
+        with throwaway_database(on_disk=True):
+            logging.disable(logging.INFO)
+            gc.freeze()  # As the server does once it has loaded.
             self.director = User.objects.create(username="director", is_approved_director=True)
             size = players or (4096 if locks else 1024)
             # Every player has an account, so each result also pays Bux and moves ratings.
@@ -51,8 +49,6 @@ class Command(BaseCommand):
             usual = ("double-elimination", "swiss", "round-robin") if locks else FORMATS
             for key in options["formats"] or usual:
                 (self.measure_locks if locks else self.measure_results)(key, results)
-        finally:
-            teardown_databases(throwaway, verbosity=0)
 
     def open_event(self, key: str, **settings: Any) -> Event:
         options = {"rounds": 5, "groups": len(self.users) // GROUP_SIZE}

@@ -11,7 +11,6 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 from django.test import Client
-from django.test.utils import setup_databases, teardown_databases
 
 from barpoint.core.models import User
 from barpoint.core.timekeeping import now
@@ -21,6 +20,8 @@ from tourney.events import adjudication, running, setup
 from tourney.models import Entrant, Event, Pairing, StageEntry
 from tourney.seasons import services
 from tourney.signals import event_changed
+
+from ...benchmarks.database import throwaway_database
 
 FIELD = 8
 
@@ -36,8 +37,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, members: int, events: int, repeats: int, **options: Any) -> None:
         if members < 10 * FIELD or repeats < 1:
             raise CommandError(f"It needs {10 * FIELD} members or more, and one repeat.")
-        throwaway = setup_databases(verbosity=0, interactive=False, serialized_aliases=[])
-        try:
+        with throwaway_database():
             with transaction.atomic():
                 clubs = [Sample("Small", members // 10, events // 10), Sample("Large", members, events)]
             for _ in range(repeats):  # In turn, so that a busy machine slows both alike.
@@ -48,8 +48,6 @@ class Command(BaseCommand):
             for what in clubs[0].times:
                 small, large = (1000 * statistics.median(club.times[what]) for club in clubs)
                 self.stdout.write(f"{what:<40}{small:8.1f} ms{large:8.1f} ms{large / small:7.2f}×")
-        finally:
-            teardown_databases(throwaway, verbosity=0)
 
 
 class Sample:

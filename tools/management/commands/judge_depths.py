@@ -5,7 +5,7 @@ from typing import Any
 from bots.management.base import positive
 from tools.referees.command import RefereeCommand, add_cache
 
-from ...referees.benchmark import benchmark
+from ...referees.depths import compare_depths
 from ...referees.figures import Estimate
 
 
@@ -20,7 +20,7 @@ class Command(RefereeCommand):
         add_cache(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        showings = benchmark(options["plays"], options["seed"], options["cache"])
+        showings = compare_depths(options["plays"], options["seed"], options["cache"])
         self.stdout.write("Thousandths of a cubeless point lost a play, and processor milliseconds a play")
         for plies, (level, (ours, theirs)) in enumerate(showings.items()):
             for name, (losses, seconds) in (level, ours), (f"gnubg {plies}-ply", theirs):

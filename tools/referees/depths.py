@@ -31,7 +31,7 @@ class Showing(NamedTuple):
         return Estimate.of([mine - theirs for mine, theirs in zip(self.losses, other.losses, strict=True)])
 
 
-def benchmark(plays: int, seed: int, cache: Path) -> dict[str, tuple[Showing, Showing]]:
+def compare_depths(plays: int, seed: int, cache: Path) -> dict[str, tuple[Showing, Showing]]:
     """For each level: its showing, exactly as it is served, and that of GNU Backgammon at the same depth."""
     judge = Sage(cache)
     pairs = {
