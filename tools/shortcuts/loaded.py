@@ -55,7 +55,8 @@ async def collector(folder: Path, plan: Plan, say: Callable[[str], object]) -> N
         async with AsyncExitStack() as playing:
             for test in tests:
                 await playing.enter_async_context(test.playing())
-            report("Connecting")
+            for site in sites.values():  # One has been in play for longer than the other.
+                site.collections_since_last_asked()
             await asyncio.sleep(plan.seconds)
             report("In play")
 
@@ -65,7 +66,8 @@ async def giving_way(folder: Path, plan: Plan, rounds: int, say: Callable[[str],
     with WatchedSite(folder / "giving-way") as site:
         test = LoadTest(site, plan)
         async with test.playing():
-            for test.pace in PACES:
+            for pace in PACES:
+                test.pace = pace
                 await test.settle()
                 for _ in range(rounds):
                     for name, switch in ("without", server.STOP_GIVING_WAY), ("with", server.GIVE_WAY):
@@ -73,7 +75,7 @@ async def giving_way(folder: Path, plan: Plan, rounds: int, say: Callable[[str],
                         cost, pages = await _among_readers(test)
                         median, p99 = 1000 * np.percentile(cost.delays, [50, 99])
                         say(
-                            f"Offered {plan.tables / test.pace:.0f}, {name} pauses: {cost.rate:.0f} plays a "
+                            f"Offered {plan.tables / pace:.0f}, {name} pauses: {cost.rate:.0f} plays a "
                             f"second, p50 {median:.0f} ms, p99 {p99:.0f} ms; {pages:.1f} pages a second"
                         )
 

@@ -8,41 +8,53 @@ from multiprocessing import get_context
 from typing import TYPE_CHECKING
 from unittest import mock
 
+from bots.training.recipe import Recipe
+from bots.weights import network_for
+from games.engine import get_variant
+
 if TYPE_CHECKING:
     from bots.training.trainer import Trainer
 
+RECIPES = {
+    "a small new network, from one roll": Recipe(10**7, hidden=(128, 64), one_roll=True),
+    "the shipped network, from all 21": Recipe(10**7, start="standard", tables=32),
+}
+TURNS_A_ROUND = 10
+
 
 @cache
-def _trainer(counting: bool) -> "Trainer":
+def _trainer(recipe: Recipe, counting: bool) -> "Trainer":
     import numba
 
     njit = numba.njit
-    with mock.patch.object(
-        numba, "njit", lambda *function, **options: njit(*function, **options | {"_nrt": counting})
-    ):
-        from bots.training.recipe import Recipe
+    with mock.patch.object(numba, "njit", lambda work, **options: njit(work, **options | {"_nrt": counting})):
         from bots.training.trainer import Trainer
         from bots.training.worlds import World
-        from games.engine import get_variant
 
-    return Trainer(World(get_variant("standard")), Recipe(10**6, hidden=(128, 64), one_roll=True))
-
-
-def _seconds_a_round(counting: bool) -> float:
-    trainer, began = _trainer(counting), time.process_time()
-    for _ in range(10):
-        trainer.run_round()
-    return (time.process_time() - began) / 10
+    variant = get_variant("standard")
+    return Trainer(World(variant), recipe, network_for(variant) if recipe.start else None)
 
 
-def measure(rounds: int) -> dict[str, list[float]]:
-    costs: dict[str, list[float]] = {"as it is": [], "with reference counting": []}
+def _seconds(recipe: Recipe, counting: bool) -> float:
+    trainer, began = _trainer(recipe, counting), time.process_time()
+    trainer.run_round()
+    return time.process_time() - began
+
+
+def measure(rounds: int) -> dict[str, dict[str, list[float]]]:
+    found = {}
     with (
         mock.patch.dict(os.environ, OPENBLAS_NUM_THREADS="1"),
         ProcessPoolExecutor(1, get_context("spawn")) as off,
         ProcessPoolExecutor(1, get_context("spawn")) as on,
     ):
-        for _ in range(1 + rounds):
-            for own, process in zip(costs.values(), (off, on), strict=True):
-                own.append(process.submit(_seconds_a_round, process is on).result())
-    return {name: own[1:] for name, own in costs.items()}  # The first includes compiling.
+        for name, recipe in RECIPES.items():
+            _compiling, *turns = (
+                (off.submit(_seconds, recipe, False).result(), on.submit(_seconds, recipe, True).result())
+                for _ in range(1 + rounds * TURNS_A_ROUND)
+            )
+            found[name] = {
+                "as it is": [usual for usual, _ in turns],
+                "with reference counting": [counted for _, counted in turns],
+            }
+    return found

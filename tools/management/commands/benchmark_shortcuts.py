@@ -57,7 +57,8 @@ class Command(BaseCommand):
         _under_load(loaded.giving_way(folder, self.plan, self.rounds, self._say))
 
     def training(self, folder: Path) -> None:
-        self._compare("A round of training", training.measure(self.rounds))
+        for recipe, costs in training.measure(self.rounds).items():
+            self._compare(f"Training {recipe}", costs)
 
     def _statements(self, database: str, folder: Path, **variables: str) -> None:
         site = site_environment(folder, BARPOINT_SHOW_SECONDS="0", **variables)
