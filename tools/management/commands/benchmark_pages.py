@@ -29,8 +29,8 @@ class Command(BaseCommand):
         parser.add_argument("--only", action="append", metavar="WORDS", help="pages with these in their name")
 
     def handle(self, *args: Any, players: int, runs: int, kinds: list[str] | None, **options: Any) -> None:
-        if not SMALL <= players <= 4096 or not 1 <= runs <= 9:
-            raise CommandError(f"--players is from {SMALL} to 4096, and --runs from 1 to 9.")
+        if not SMALL < players <= 4096 or not 1 <= runs <= 9:
+            raise CommandError(f"--players is from {SMALL + 1} to 4096, and --runs from 1 to 9.")
         with throwaway_database(), costs.nothing_hidden():
             self.stdout.write(f"At {SMALL} players, at {players:,}, and the ratio; sizes are as sent.")
             for kind in kinds or fields.KINDS:

@@ -148,5 +148,5 @@ def transactions() -> Iterator[list[float]]:
 
 
 def spread(times: list[float]) -> str:
-    high = statistics.quantiles(times, n=20)[-1]
+    high = statistics.quantiles(times, n=20, method="inclusive")[-1]
     return f"median {statistics.median(times):.1f} ms, 95% {high:.1f}, worst {max(times):.1f}"

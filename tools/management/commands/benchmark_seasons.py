@@ -121,7 +121,6 @@ class Sample:
         self.time("the table, first after a correction", partial(self.get, table))
         pages = {
             "the table": table,
-            "the member list": f"{home}members/",
             "a regular's page": self.members[0].get_absolute_url(),
             "a regular's points": f"{table}members/{self.members[0].pk}/",
             "ratings": f"{home}ratings/",
@@ -133,6 +132,7 @@ class Sample:
         for what, address in pages.items():
             self.time(what, partial(self.get, address))
         self.client.force_login(self.owner)
+        self.time("the member list", partial(self.get, f"{home}members/"))
         self.time("the desk's tick-list", partial(self.get, f"{self.tonight.get_absolute_url()}desk/"))
         self.client.logout()
 
