@@ -21,6 +21,7 @@ from django.test import Client
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from tourney.events.action import Preview
 
 from barpoint.site.audit import faults
 from tests.tourney.notices.situations import only_those_affected_are_told
@@ -30,7 +31,6 @@ from tourney.clubs import discipline
 from tourney.clubs.members import add_member
 from tourney.clubs.services import found_club
 from tourney.events import running
-from tourney.events.action import Preview
 from tourney.events.all_actions import ACTIONS
 from tourney.events.entries import services as entries
 from tourney.events.results import reports

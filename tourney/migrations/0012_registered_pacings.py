@@ -4,7 +4,7 @@ from tourney.models.pacing import pacing_choices
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tourney", "0011_plain_names")]
+    dependencies = [("tourney", "0011_admin_rulings_and_empty_first_places")]
 
     operations = [
         migrations.AlterField(

@@ -188,7 +188,7 @@ def test_a_forfeited_final_that_was_stored_as_a_shared_first_place_is_put_right(
     night = club.start("single-elimination", "AB")
     night.do(running.enter_result, pairing=night.pairing("A-B"), winner=None)
     night.event.entrants.update(final_place=1)
-    migration = import_module("tourney.migrations.0010_admin_rulings_and_empty_first_places")
+    migration = import_module("tourney.migrations.0011_admin_rulings_and_empty_first_places")
     migration.place_forfeited_finals_again(apps, None)
     club.clock.advance()
     assert (night.champions(), night.status, night.event.is_catching_up) == ([], "finished", False)

@@ -5,16 +5,16 @@ from django.utils import timezone
 
 
 def place_forfeited_finals_again(apps: Any, schema_editor: Any) -> None:
-    """Finalists who both forfeited were stored as first. The server works out an event that is behind."""
+    """Finalists who both forfeited were stored as first. The server works out an event that is catching up."""
     finals = apps.get_model("tourney", "Pairing").objects.filter(
         bracket="final", status="finished", winner=None, event__status="finished"
     )
     events = apps.get_model("tourney", "Event").objects.filter(pk__in=finals.values("event"))
-    events.update(behind=True, due_at=timezone.now())
+    events.update(is_catching_up=True, due_at=timezone.now())
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tourney", "0009_places_as_ranges")]
+    dependencies = [("tourney", "0010_plain_names")]
 
     operations = [
         migrations.AddIndex(
