@@ -66,6 +66,10 @@ RESULT = Sight(
     ],
     _("This match has changed since the page showed it, so nothing was changed. Look at it again."),
 )
+RESTART = Sight(
+    lambda pairing: [*RESULT.things(pairing), ("restarted", _latest(pairing.rulings.all(), "restart"))],
+    RESULT.refusal,
+)
 REPORT = Sight(
     lambda pairing: [*_players(pairing), (pairing.reported_winner_id, pairing.scores)],
     _("The report has changed since the page showed it, so nothing was confirmed. Look at it again."),

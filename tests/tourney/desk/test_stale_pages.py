@@ -230,3 +230,13 @@ def test_a_player_whose_report_is_too_late_is_sent_to_the_director(club, client)
     tab.press(saved)
     assert "B wins. Call the director if it is wrong." in tab.text
     assert "Correct it instead" not in tab.text
+
+
+def test_an_old_page_does_not_restart_a_match_that_has_been_restarted(club, tab):
+    night = club.start("swiss", "AB", venue="online")
+    night.sit_down("AB")
+    pairing = night.pairing("A-B")
+    old = tab.open(address_of(pairing, "restart")).form("See what").typing(reason="A slip.")
+    tab.rule(pairing, "restart")
+    assert not any("confirmation" in form.data for form in tab.press(old).forms)
+    assert "This match has changed since the page showed it" in tab.text

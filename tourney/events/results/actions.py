@@ -165,7 +165,7 @@ ACTIONS = {
         "Its result and score are cleared, and it is played again from the start.",
         lambda pairing: pairing.status == Status.FINISHED or _is_live(pairing),
         Preview.ALWAYS,
-        about=sights.RESULT,
+        about=sights.RESTART,
     ),
     "resume-from": Action(
         "Resume from this turn",
