@@ -21,6 +21,7 @@ USERNAMES = {
     "admin": "site-admin",
     "rival": "Þórgunnur_Guðmundsdóttir",
     "spare": "in-no-event",
+    "stand-in": "stand-in",
 }
 ROLES = ("visitor", "player", "director", "admin")
 NAMES = (

@@ -238,7 +238,7 @@ class StaleForms:
         entrants = director.get(f"pairings/{pk}/")["entrants"] if kind == "pairings" else [pk]
         leaver = min(entrants, key=lambda pk: director.get(f"entrants/{pk}/")["name"] == USERNAMES[self.role])
         try:
-            director.post(f"entrants/{leaver}/replace/", username=USERNAMES["admin"], reason="Had to go.")
+            director.post(f"entrants/{leaver}/replace/", username=USERNAMES["stand-in"], reason="Had to go.")
         except Refused:
             return False
         self.judged["replacement"].add(kind_of(form))

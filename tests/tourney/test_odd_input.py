@@ -4,8 +4,8 @@ import json
 
 import pytest
 from django.urls import reverse
-from tourney.events.action_forms import InputForm
 
+from barpoint.core.actions.forms import InputForm
 from tests.tourney.routes import ACTION_PAGES, api_writes, is_done_or_refused, send, subjects, undone
 from tourney.desk.event_form import EventForm
 from tourney.events.all_actions import ACTIONS

@@ -16,13 +16,14 @@ from functools import partial
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from django.db.models import Sum
 from django.test import Client
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
-from tourney.events.action import Preview
 
+from barpoint.core.actions.action import Preview
 from barpoint.site.audit import faults
 from tests.tourney.notices.situations import only_those_affected_are_told
 from tests.tourney.public.test_files import transcript
@@ -62,20 +63,21 @@ OWN_ROUTES = {
     ("entrant", "edit"): "patch ",
     ("entrant", "remove"): "delete ",
 }
+#: Those that allow rare actions come first, since an action is tried at every step until it has been done.
 SET_UPS = {
+    "timed": {"format": "double-elimination", "variant": "anti-gammon"},
+    "club": {"format": "swiss", "club": True, "bux_fee": 3},
+    "online-knockout": {"preset": "consolation", "venue": "online"},
+    "tie": {"preset": "swiss", "rounds": 1, "qualifiers": "1-2", "tie_breaks": False, "pacing": "director"},
+    "last-chance": {"preset": "last-chance"},
+    "league": {"preset": "groups", "groups": 2, "pacing": "arranged"},
+    "swiss-then-knockout": {"preset": "swiss", "rounds": 2, "tie_breaks": False, "pacing": "director"},
+    "groups": {"preset": "groups", "groups": 2, "pacing": "director"},
+    "consolation": {"preset": "consolation", "third_place": True, "boards": 2},
+    "online-swiss": {"format": "swiss", "venue": "online"},
+    "online-league": {"format": "double-elimination", "venue": "online", "pacing": "arranged"},
     **{key: {"format": key} for key in FORMATS},
     "true-swiss": {"format": "true-swiss", "rounds": 3, "tie_breaks": True, "pacing": "director"},
-    "consolation": {"preset": "consolation", "third_place": True, "boards": 2},
-    "last-chance": {"preset": "last-chance"},
-    "groups": {"preset": "groups", "groups": 2, "pacing": "director"},
-    "swiss-then-knockout": {"preset": "swiss", "rounds": 2, "tie_breaks": False, "pacing": "director"},
-    "tie": {"preset": "swiss", "rounds": 1, "qualifiers": "1-2", "tie_breaks": False, "pacing": "director"},
-    "online-knockout": {"preset": "consolation", "venue": "online"},
-    "online-swiss": {"format": "swiss", "venue": "online"},
-    "league": {"preset": "groups", "groups": 2, "pacing": "arranged"},
-    "online-league": {"format": "double-elimination", "venue": "online", "pacing": "arranged"},
-    "club": {"format": "swiss", "club": True, "bux_fee": 3},
-    "timed": {"format": "double-elimination", "variant": "anti-gammon"},
 }
 
 
@@ -347,4 +349,7 @@ def test_after_every_action_the_preview_was_true_everything_agrees_and_people_ar
             with subtests.test(set_up, run=run):
                 director = partial(Director, club, client, set_up, run, done)
                 run_state_machine_as_test(director, settings=quick, _min_steps=STEPS)
+            # Formats are pure, so only an action's own queries can come out otherwise on PostgreSQL.
+            if connection.vendor == "postgresql" and RUNS == 1 and done.keys() >= set(EVERY_ACTION):
+                return
     assert not (never := [action for action in EVERY_ACTION if not done[action]]), str(never)
