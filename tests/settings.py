@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from datetime import timedelta
+from pathlib import Path
 
 from django.utils import timezone
 
@@ -13,6 +14,7 @@ if "BARPOINT_TEST_SERVER" not in os.environ:
     atexit.register(shutil.rmtree, os.environ["BARPOINT_DATA_DIR"], ignore_errors=True)
     os.environ.pop("REDIS_URL", None)
     os.environ["BARPOINT_BOT_DELAY"] = os.environ["BARPOINT_SHOW_SECONDS"] = "0"
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parents[1] / ".pytest_cache" / "numba"))
 
 from barpoint.settings import *  # noqa: F403
 from barpoint.settings import DATA_DIR, DATABASES

@@ -1,6 +1,8 @@
 """How the fast path is compiled, and the inner loops that numba cannot be talked into writing."""
 
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,6 +19,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CACHE_LINE = 64
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
+
+# Never beside the source, which may be read-only. Numba notices a change only in a function's own file,
+# and not in what it calls, so each state of the sources has a folder of its own.
+if _kept_in := numba.config.CACHE_DIR:
+    _root = Path(__file__).parents[2]
+    _sources = sorted([*_root.glob("bots/**/*.py"), *_root.glob("games/engine/**/*.py")])
+    _digest = hashlib.sha256(b"".join(source.read_bytes() for source in _sources)).hexdigest()
+    numba.config.CACHE_DIR, _OPTIONS["cache"] = str(Path(_kept_in, _digest[:16])), True
 
 
 def aligned(*shape: int) -> Floats:

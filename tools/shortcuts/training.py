@@ -27,7 +27,8 @@ def _trainer(recipe: Recipe, counting: bool) -> "Trainer":
     import numba
 
     njit = numba.njit
-    with mock.patch.object(numba, "njit", lambda work, **options: njit(work, **options | {"_nrt": counting})):
+    changed = {"_nrt": counting, "cache": False}
+    with mock.patch.object(numba, "njit", lambda work, **options: njit(work, **options | changed)):
         from bots.training.trainer import Trainer
         from bots.training.worlds import World
 
