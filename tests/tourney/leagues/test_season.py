@@ -68,10 +68,8 @@ def test_a_season_needs_the_director_only_for_the_pair_that_never_answers(
             while not night.match(names).is_finished:
                 clock.advance(3)
                 if (
-                    (table := Driver(night.match(names), [club.user(n) for n in names.split("-")]))
-                    .get_variant()
-                    .choices
-                ):
+                    table := Driver(night.match(names), [club.user(n) for n in names.split("-")])
+                ).game.choices:
                     table.move()
             clock.advance(20)
             assert night.pairing(names).outcome == "played"

@@ -112,8 +112,8 @@ def test_a_format_without_a_quick_way_is_played_through_its_plans(shape):
     event = played(event_of(*(BRACKETS | SWISSES)[shape]), 2)
     (record,) = event.stages
     referee = DiceReferee(Odds(Situation(event, REAL_BOARDS), record), random.Random(1), scored=False)
-    ending = Format.play_on(record.rules, record.state, referee)
-    fewest, most = record.rules.match_count(len(event.presences), record.state.settings)
+    ending = Format.play_on(record.format, record.state, referee)
+    fewest, most = record.format.match_count(len(event.presences), record.state.settings)
     assert ending.plan.finished and fewest <= len(referee.matches) + 2 <= most
 
 
@@ -226,7 +226,7 @@ def test_the_pace_moves_towards_a_clubs_own_and_ignores_results_typed_in_at_once
         stage(1, "swiss"),
         stage(1, "elimination-swiss", lives=2),
     ],
-    ids=lambda record: record.rules.key,
+    ids=lambda record: record.format.key,
 )
 def test_no_verdict_is_ever_overturned(first):
     given = Counter()
