@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 from django.test import Client
-from django.urls import include, path, reverse
+from django.urls import URLPattern, include, path, reverse
 from drf_spectacular.generators import SchemaGenerator
 
 from tests.tourney.routes import ACTION_PAGES, is_done_or_refused, undone
@@ -110,6 +110,8 @@ def send(client, route, member, body=None):
 def pages(cast, member):
     values = {"slug": cast.club.slug, "pk": member.pk, "key": cast.member("Unclaimed").key}
     for pattern in urls.urlpatterns:
+        if not isinstance(pattern, URLPattern):  # The API's routes.
+            continue
         arguments = {name: values[name] for name in pattern.pattern.converters}
         subject, _, is_action = pattern.name.partition("-")
         for key in ACTIONS[subject] if is_action else [None]:

@@ -10,6 +10,7 @@ from barpoint.runtime import live
 from games.models import Match
 from tourney.clubs import extensions
 from tourney.clubs.models import Club, Member
+from tourney.desk.fragments import desk
 from tourney.events import adjudication, running, setup
 from tourney.events.stages import stage_setup
 from tourney.formats.prizes import chance_to_win
@@ -134,11 +135,11 @@ def test_nothing_is_done_for_an_event_that_nobody_watches(club, client, made):
 def test_a_watched_event_gets_one_forecast_for_each_change_and_never_while_rendering(club, made, watched):
     night = club.start(KNOCKOUT, "ABCD")
     for changes, result in enumerate(("A>D", "B>C"), start=1):
-        assert "Ends about" in fragments.desk(night.id) or changes == 1
+        assert "Ends about" in desk(night.id) or changes == 1
         assert len(made) == changes - 1
         for _ in range(2):
             club.clock.advance(1)
-            assert "Ends about" in fragments.desk(night.id) and len(made) == changes
+            assert "Ends about" in desk(night.id) and len(made) == changes
         night.results(result)
 
 
@@ -147,7 +148,7 @@ def test_forecasts_thin_out_while_results_pour_in_and_the_last_is_still_made(clu
     for _ in range(40):
         pairing = night.event.pairings.filter(status="ready").first()
         running.enter_result(pairing=pairing, by=night.event.owner, winner=pairing.first_id)
-        fragments.desk(night.id)
+        desk(night.id)
         club.clock.advance(1)
     assert len(made) == 5  # At 1, 2, 7, 17 and 37 seconds.
     club.clock.advance(40)

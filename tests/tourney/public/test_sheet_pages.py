@@ -16,7 +16,8 @@ def text_of(client, address, part=""):
     """The words of a page, from the element with that id on."""
     response = client.get(address)
     assert response.status_code == 200
-    markup = response.text.partition(f'id="{part}"')[2].partition(">")[2] if part else response.text
+    page = response.text.partition("<footer")[0]
+    markup = page.partition(f'id="{part}"')[2].partition(">")[2] if part else page
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
@@ -35,7 +36,7 @@ def test_a_match_has_one_number_on_every_page_which_a_late_entry_leaves_alone(cl
     event = f"/events/{night.id}/"
     for page in (f"{event}desk/", f"{event}print/?sheet=pairings", night.pairing("C-F").get_absolute_url()):
         assert "Match 4 · Quarter-finals" in text_of(client, page)
-    assert re.search("Matches 4 Table . C F$", text_of(client, f"{event}find/?q=4").split(" How to")[0])
+    assert re.search("Matches 4 Table . C F$", text_of(client, f"{event}find/?q=4"))
 
 
 def test_a_consolations_seats_name_the_matches_of_the_main(club, client):
