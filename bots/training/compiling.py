@@ -22,11 +22,12 @@ _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": Fa
 
 # Never beside the source, which may be read-only. Numba notices a change only in a function's own file,
 # and not in what it calls, so each state of the sources has a folder of its own.
-if _kept_in := numba.config.CACHE_DIR:
+_config: Any = numba.config
+if _kept_in := _config.CACHE_DIR:
     _root = Path(__file__).parents[2]
     _sources = sorted([*_root.glob("bots/**/*.py"), *_root.glob("games/engine/**/*.py")])
     _digest = hashlib.sha256(b"".join(source.read_bytes() for source in _sources)).hexdigest()
-    numba.config.CACHE_DIR, _OPTIONS["cache"] = str(Path(_kept_in, _digest[:16])), True
+    _config.CACHE_DIR, _OPTIONS["cache"] = str(Path(_kept_in, _digest[:16])), True
 
 
 def aligned(*shape: int) -> Floats:

@@ -11,6 +11,8 @@ from tools.referees.duel import duel, get_player
 from tools.referees.games import play_game
 from tools.referees.luck import Judge
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("key", ["standard", "twister", "no-hit-no-bear-off", "last-man-moves"])
 def test_games_side_by_side_end_as_they_do_one_at_a_time(key, monkeypatch):

@@ -19,6 +19,8 @@ from bots.training.worlds import World
 from games.engine import Variant, get_variant
 from tools.referees.duel import duel
 
+pytestmark = pytest.mark.slow
+
 
 def test_gradients_match_finite_differences():
     rng = np.random.default_rng(0)

@@ -10,6 +10,8 @@ from tests.browser.club_night import ClubNight
 from tests.support import PASSWORD
 from tests.support.board import log_in
 
+pytestmark = pytest.mark.slow
+
 numbers = count()
 
 

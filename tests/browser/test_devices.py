@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.club_night import ClubNight
 from tests.support.sockets import newcomer
+
+pytestmark = pytest.mark.slow
 
 WAKE = "document.dispatchEvent(new Event('visibilitychange'))"
 

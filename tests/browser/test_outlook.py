@@ -3,10 +3,13 @@
 import random
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.club_night import ClubNight
 from tests.support.rest import play_over_rest
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_visitor_sees_the_chances_follow_the_results(visitor):

@@ -66,6 +66,7 @@ def test_odd_addresses(client, db):
 
 
 @pytest.mark.parametrize(("url", "clean"), [("https://club.example.org", True), ("", False)])
+@pytest.mark.slow
 def test_djangos_deployment_check_is_clean_behind_tls(tmp_path, url, clean):
     command = [*BARPOINT, "check", "--deploy", "--fail-level", "WARNING"]
     done = subprocess.run(command, env=site_environment(tmp_path, BARPOINT_URL=url), capture_output=True)

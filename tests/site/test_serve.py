@@ -45,6 +45,7 @@ def test_a_first_start_with_the_demo_and_a_clean_stop(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_second_server_on_the_same_data_or_port_is_refused(server, tmp_path):
     with pytest.raises(RuntimeError, match="already running on"):
         server.manage("serve", "--port", "0")

@@ -53,6 +53,7 @@ def browsers(cast):
     return clients
 
 
+@pytest.mark.slow
 def test_each_api_write_is_open_to_exactly_those_who_may_use_it(about, cast, api):
     clients = {role: api(user) for role, user in cast.items()}
     nobody = api()
@@ -81,6 +82,7 @@ def test_everything_but_the_calls_can_be_read_without_a_token(about, cast, api):
     assert (readers, nobody.get(event + "calls/").status_code) == (DIRECTORS, 401)
 
 
+@pytest.mark.slow
 def test_each_page_of_the_desk_is_for_directors_alone(about, browsers, client):
     pages = [reverse(f"tourney:{kind}-action", args=[about[kind].pk, key]) for kind, key in ACTION_PAGES]
     pages += [

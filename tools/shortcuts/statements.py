@@ -52,15 +52,13 @@ def _insert(new: Sequence[models.Model]) -> None:
 
 
 def _ways_to_move() -> Ways:
-    ways: Ways = {
-        "as it is": [],
-        "the ORM in place of rows.py": [
-            (rows, "fetch", _fetch),
-            (rows, "update", lambda row, fields: row.save(update_fields=fields)),
-            (rows, "insert", _insert),
-        ],
-        "the ORM in place of logins.py": [(logins, "ended", _ended)],
-    }
+    ways: Ways = {"as it is": []}
+    ways["the ORM in place of rows.py"] = [
+        (rows, "fetch", _fetch),
+        (rows, "update", lambda row, fields: row.save(update_fields=fields)),
+        (rows, "insert", _insert),
+    ]
+    ways["the ORM in place of logins.py"] = [(logins, "ended", _ended)]
     if connection.vendor == "postgresql":
         ways["Django's cursor"] = [(user, "prepared_cursor", connection.cursor) for user in (rows, logins)]
     return ways

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from multiprocessing import get_context
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from unittest import mock
 
 from bots.training.recipe import Recipe
@@ -27,7 +27,7 @@ def _trainer(recipe: Recipe, counting: bool) -> "Trainer":
     import numba
 
     njit = numba.njit
-    changed = {"_nrt": counting, "cache": False}
+    changed: dict[str, Any] = {"_nrt": counting, "cache": False}
     with mock.patch.object(numba, "njit", lambda work, **options: njit(work, **options | changed)):
         from bots.training.trainer import Trainer
         from bots.training.worlds import World

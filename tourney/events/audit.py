@@ -1,6 +1,7 @@
 """Checks that what is stored of an event is what its results lead to."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from .. import signals
 from ..formats.reconciler import differences
@@ -20,5 +21,6 @@ def event_faults(event: Event) -> Iterator[str]:
             gone, changed, new = differences(stored.state.pairings, stages[stored.id].record.state.pairings)
             if count := len(gone) + len(changed) + len(new):
                 yield f"{count} pairings of {event.stage(stored.id)} are out of step with its results."
-    for _receiver, faults in signals.auditing.send(Event, event=event, stages=stages):
+    answers: list[tuple[Any, Any]] = signals.auditing.send(Event, event=event, stages=stages)
+    for _receiver, faults in answers:
         yield from faults

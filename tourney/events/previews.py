@@ -8,7 +8,7 @@ import hashlib
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from barpoint.core.actions.action import Done
 from barpoint.core.effects import EffectsChanged
@@ -101,7 +101,8 @@ def preview(event_id: int, change: Change) -> Consequences:
         before = _up_to_date(event_id)
         stored = load_pairings(before, before.pairings.filter(status__in=(Status.READY, Status.FINISHED)))
         earlier = as_it_stands(before) if before.has_stages else {}
-        reversals: list[Reversals] = [each for _, each in signals.previewing.send(Event, event=before)]
+        answers: list[tuple[Any, Any]] = signals.previewing.send(Event, event=before)
+        reversals: list[Reversals] = [answer for _, answer in answers]
         with editing(event_id, rehearsal=True) as after, log.collecting() as entries:
             if after.version != before.version:
                 continue

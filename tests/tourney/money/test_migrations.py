@@ -8,6 +8,7 @@ from tests.support.server import Server
 
 
 @pytest.mark.server
+@pytest.mark.slow
 def test_a_stored_fee_keeps_the_unit_that_it_was_stored_in(tmp_path):
     """Babel has no decimals for forints or Iraqi dinars, and they were stored with two and three."""
     stored_with = {"EUR": 2, "JPY": 0, "HUF": 2, "IQD": 3}

@@ -96,6 +96,7 @@ def test_each_api_call_is_public_or_for_the_clubs_staff(ids, people, api):
         assert lift_exclusion == (people.keys() if call in PUBLIC_CALLS else STAFF), call
 
 
+@pytest.mark.slow
 def test_each_page_is_public_or_for_the_clubs_staff(cast, ids, people):
     for role, user in people.items():
         client = Client()

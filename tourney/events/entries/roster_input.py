@@ -63,7 +63,8 @@ class Roster(Input):
 
 def encoding_in(request: Request) -> str | None:
     """The encoding in which a valid request's file is read, or None for a workbook."""
-    return encoding_of(_bytes_of(request.data["file"]), request.POST.get("encoding", "").strip())
+    file: Any = request.FILES["file"]
+    return encoding_of(_bytes_of(file), request.POST.get("encoding", "").strip())
 
 
 def _bytes_of(file: "File[bytes]") -> bytes:
