@@ -106,9 +106,13 @@ def tables_of(path):
         return json.loads(stored) if isinstance(stored, str) and stored.startswith(("{", "[")) else stored
 
     with closing(sqlite3.connect(path)) as database:
+        database.row_factory = sqlite3.Row  # Two files may have a table's columns in different orders.
         names = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         rows = {name: database.execute(f"SELECT * FROM {name} ORDER BY 1").fetchall() for (name,) in names}
-    return {name: [list(map(value, row)) for row in found] for name, found in rows.items()}
+    return {
+        name: [dict(zip(row.keys(), map(value, row), strict=True)) for row in found]
+        for name, found in rows.items()
+    }
 
 
 def test_moving_from_sqlite_to_postgresql_and_back_changes_nothing(cluster, tmp_path):
@@ -119,8 +123,8 @@ def test_moving_from_sqlite_to_postgresql_and_back_changes_nothing(cluster, tmp_
     before, after = tables_of(embedded), tables_of(tmp_path / "backup")
     # What is unfinished gets its time back and a new seed, so its row changes and its log grows.
     for name in ("games_match", "tourney_event"):
-        before[name] = [row for row in before[name] if "finished" in row]
-        after[name] = [row for row in after[name] if "finished" in row]
+        before[name] = [row for row in before[name] if row["status"] == "finished"]
+        after[name] = [row for row in after[name] if row["status"] == "finished"]
     for name in before:
         if name.startswith(("games_", "tourney_", "bots_", "core_user", "core_apitoken")):
             assert after[name][: len(before[name])] == before[name], name

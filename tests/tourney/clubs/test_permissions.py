@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 from django.test import Client
-from django.urls import URLPattern, include, path, reverse
+from django.urls import URLPattern, reverse
 from drf_spectacular.generators import SchemaGenerator
 
 from tests.tourney.routes import ACTION_PAGES, is_done_or_refused, undone
@@ -82,7 +82,7 @@ def browsers(people):
 @cache
 def api_routes():
     """Each method and path, with the names of its body's fields."""
-    schema = SchemaGenerator(patterns=[path("", include("tourney.clubs.api"))]).get_schema(public=True)
+    schema = SchemaGenerator(patterns=urls.router.urls).get_schema(public=True)
 
     def fields(operation):
         for body in operation.get("requestBody", {}).get("content", {}).values():

@@ -86,7 +86,7 @@ def test_a_transcript_of_one_of_the_players_against_somebody_else_is_questioned(
 
 
 def test_our_own_export_is_known_by_names_that_it_had_to_shorten(club):
-    players = ["Featherstonehaugh-Cholmondeley, Maximiliana", "Bo (junior)"]
+    players = ["Featherstonehaugh-Cholmondeley, Maximo", "Bo (junior)"]
     night = club.start("swiss", players)
     night.do(transcripts.attach, pairing=night.ready()[0], file=transcript(players)[0])
     assert night.status == "finished"
