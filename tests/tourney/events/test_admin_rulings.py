@@ -61,7 +61,10 @@ def attempts(night):
             ]
             bodies = [dict(zip(names, values, strict=True)) for values in product(*map(choices.get, names))]
             for arguments in [own[key]] if key in own else bodies:
-                yield f"{kind} {key}", action.change(subject, night.club.director, arguments)
+                yield (
+                    f"{kind} {key}",
+                    partial(action.service, **{kind: subject}, by=night.club.director, **arguments),
+                )
 
 
 def match_of(night):
