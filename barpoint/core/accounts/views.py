@@ -96,7 +96,7 @@ def claim_admin(request: HttpRequest, code: str) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else _sign_up(request, form)
     if user and request.method == "POST":
         services.claim_admin(user=user, code=code)
-        messages.success(request, "You are the site admin. Admin, in your account page, has the controls.")
+        messages.success(request, _("You are the site admin. Site, on your account page, leads back here."))
         return redirect("site:site")
     return render(request, "accounts/claim_admin.html", {"form": form})
 

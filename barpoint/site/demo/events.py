@@ -14,6 +14,8 @@ HOUSE = "barpoint-demo"
 def create_demo() -> None:
     """The club is made once. Each event is made again only once the last of its kind is over."""
     house = User.objects.named(HOUSE).first() or User.objects.create_user(HOUSE)
+    house.is_approved_director = True  # Or the home page would list none of its events.
+    house.save(update_fields=["is_approved_director"])
     own = house.owned_events.filter(club=None)
     if not own.filter(status__in=Event.UNDER_WAY, stages__format="double-elimination").exists():
         show = setup.create_event(

@@ -22,6 +22,8 @@ def test_the_demo_has_a_club_with_a_history_an_event_to_watch_and_one_to_join(ca
 
     watched, joinable = Event.objects.filter(club=None).order_by("pk")
     assert (watched.status, watched.pairings.filter(status="ready").count()) == ("running", 4)
+    home_page = client.get("/").text
+    assert watched.get_absolute_url() in home_page and joinable.name in home_page
     entries.join(event=joinable, user=cast.user("A"))
     listeners.run_event_deadline(joinable.pk, joinable.version)
     joinable.refresh_from_db()
