@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tools.sites.processes import wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def open_league(director, *players, **settings):
     settings = {"format": "round-robin", "pacing": "arranged", "match_points": "3"} | settings
@@ -16,7 +18,6 @@ def open_league(director, *players, **settings):
     return event
 
 
-@pytest.mark.slow
 def test_two_players_in_different_zones_agree_a_time_and_meet_with_no_director(visitor):
     tokyo = visitor("league-tokyo", phone=True, timezone_id="Asia/Tokyo", locale="en-GB")
     lima = visitor("league-lima", timezone_id="America/Lima", locale="en-GB")

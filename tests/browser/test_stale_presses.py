@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.club_night import ClubNight
 
+pytestmark = pytest.mark.slow
+
 numbers = count()
 
 

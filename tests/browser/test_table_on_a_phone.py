@@ -10,6 +10,8 @@ from tests.support import PASSWORD
 from tests.support.board import answer, move, open_rigged_table
 from tools.sites.api import Api
 
+pytestmark = pytest.mark.slow
+
 SIZES = [(844, 390), (390, 844), (360, 640), (1280, 800)]
 
 # Whatever is off the screen, covered, or too small for its text.

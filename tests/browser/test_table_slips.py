@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests.support.board import answer, expect_checkers, move, open_rigged_table
 
+pytestmark = pytest.mark.slow
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
@@ -103,7 +105,6 @@ def test_on_a_phone_a_refused_resignation_is_said_with_the_board_in_view(visitor
     expect(page.locator(".play-area")).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.slow
 def test_a_link_to_a_cube_mistake_keeps_the_advice(visitor, server):
     page = visitor("cube-student")
     rival = open_rigged_table(page, server, [(3, 1)], length=3)

@@ -1,4 +1,4 @@
-"""The format that docs/developing/architecture.md shows, from a package of its own."""
+"""The format that docs/developing/extending.md shows, from a package of its own."""
 
 import shutil
 import tomllib
@@ -45,4 +45,4 @@ def test_it_gets_the_form_the_desk_the_public_page_corrections_and_the_api(club,
 
 
 def test_the_docs_show_this_very_code():
-    assert (EXAMPLE / "stepladder.py").read_text() in (ROOT / "docs/developing/architecture.md").read_text()
+    assert (EXAMPLE / "stepladder.py").read_text() in (ROOT / "docs/developing/extending.md").read_text()
