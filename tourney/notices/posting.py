@@ -3,19 +3,18 @@
 import asyncio
 import re
 import socket
-import ssl
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 from functools import cache, partial
 from typing import Any
 
 import aiohttp
-import certifi
 from django.conf import settings
 from yarl import URL
 
 from barpoint.core.errors import Refusal
 from barpoint.core.statements import Statement
+from barpoint.core.tls import client_context
 
 from . import guard
 from .attempts import LONGEST_WAIT, Outcome, Verdict
@@ -24,6 +23,8 @@ TIME_LIMIT_SECONDS: float = 20
 """For everything: looking the name up, connecting, sending and reading the answer's head.
 
 Standard Webhooks recommends 15 to 30."""
+
+_trust = cache(client_context)
 
 
 class NotPublic(OSError):
@@ -81,11 +82,3 @@ def _checked_socket(url: URL, resolved: tuple[Any, ...]) -> socket.socket:
     if not guard.may_connect(url, address, settings.ALLOWED_RECEIVERS):
         raise NotPublic("The address is not public.")
     return socket.socket(family, kind, protocol)
-
-
-@cache
-def _trust() -> ssl.SSLContext:
-    """The system's authorities and certifi's, since Python for the Mac comes with none."""
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())
-    return context

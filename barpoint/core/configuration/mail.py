@@ -5,11 +5,11 @@ import ssl
 from functools import cached_property
 from typing import Any
 
-import certifi
 from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
 from django.utils.translation import gettext as _
 
+from ..tls import client_context
 from .current import current_site
 
 TIMEOUT_SECONDS = 10
@@ -53,9 +53,7 @@ class Backend(EmailBackend):
 
     @cached_property
     def ssl_context(self) -> ssl.SSLContext:
-        context = ssl.create_default_context()
-        context.load_verify_locations(certifi.where())  # A Mac's Python comes with no authorities of its own.
-        return context
+        return client_context()
 
 
 def send_test(to: str) -> str:

@@ -1,13 +1,9 @@
 import ssl
-from datetime import UTC, datetime, timedelta
-from ipaddress import ip_address
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from yarl import URL
 
+from tests.support.certificates import loopback_certificate
 from tests.tourney.notices.receivers import Receiver
 from tourney.notices import guard, posting
 from tourney.notices.attempts import Verdict
@@ -55,16 +51,7 @@ def test_an_answer_that_is_not_http_is_tried_again(receiver):
 
 
 def test_https_needs_a_certificate_that_is_trusted(receiver, tmp_path, monkeypatch):
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=receiver")
-    day, moment = timedelta(days=1), datetime.now(UTC)
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, moment - day, moment + day)
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem, file = serialization.Encoding.PEM, tmp_path / "receiver.pem"
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    file.write_bytes(certificate.public_bytes(pem) + secret)
+    file = loopback_certificate(tmp_path)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(file)
     with Receiver(tls) as secure:
